@@ -1,0 +1,175 @@
+// Package model reads rules and library models, and indexes them by API path.
+// docs/rules.md describes the format.
+package model
+
+import "stile/internal/finding"
+
+// File is one YAML file of rules and models, or a project's threat model.
+type File struct {
+	// Language limits the rows to one language. Without it they apply to all.
+	Language   string      `yaml:"language"`
+	Rules      []Rule      `yaml:"rules"`
+	Types      []Type      `yaml:"types"`
+	Sources    []Source    `yaml:"sources"`
+	Sinks      []Sink      `yaml:"sinks"`
+	Sanitizers []Sanitizer `yaml:"sanitizers"`
+	Guards     []Guard     `yaml:"guards"`
+	Hardeners  []Hardener  `yaml:"hardeners"`
+	Flows      []Flow      `yaml:"flows"`
+	Behaviors  []Behavior  `yaml:"behaviors"`
+	Routes     []Handler   `yaml:"routes"`
+	Callbacks  []Handler   `yaml:"callbacks"`
+}
+
+// Rule is a kind of flaw: untrusted data that reaches one of its sinks.
+type Rule struct {
+	ID       string           `yaml:"id"`
+	Title    string           `yaml:"title"`
+	Severity finding.Severity `yaml:"severity"`
+	CWE      []int            `yaml:"cwe"`
+	// Message ends a sentence that starts with the source.
+	Message    string    `yaml:"message"`
+	Why        string    `yaml:"why"`
+	Fix        string    `yaml:"fix"`
+	References []string  `yaml:"references"`
+	Examples   []Example `yaml:"examples"`
+
+	// Shape is "url" or "path" where constant text and prefix checks can make a value safe.
+	Shape string `yaml:"shape"`
+	// Metacharacters are those that an attack needs at least one of.
+	Metacharacters string `yaml:"metacharacters"`
+	// EscapedBy are the characters whose replacement makes text safe.
+	EscapedBy string `yaml:"escapedBy"`
+	// Parameters is "built" or "any" where a parameter of an uncalled function is worth a report.
+	Parameters string `yaml:"parameters"`
+	// Numbers is set where a number or a Boolean still carries the flaw.
+	Numbers bool `yaml:"numbers"`
+}
+
+// Example is a flawed file and its fixed form.
+type Example struct {
+	File string `yaml:"file"`
+	Bad  string `yaml:"bad"`
+	Good string `yaml:"good"`
+}
+
+// Match is what every row starts with: the APIs it is about, and a test of their arguments.
+type Match struct {
+	API    Strings    `yaml:"api"`
+	When   Conditions `yaml:"when"`   // all must hold
+	Unless Conditions `yaml:"unless"` // none may hold
+}
+
+// Condition tests an argument. With only Arg, it holds when the argument is given.
+type Condition struct {
+	Arg     Ports   `yaml:"arg"`
+	Is      Strings `yaml:"is"`
+	Matches string  `yaml:"matches"`
+	Type    Strings `yaml:"type"`
+}
+
+// Type says what an API path stands for.
+type Type struct {
+	Match   `yaml:",inline"`
+	Is      string  `yaml:"is"`
+	Element string  `yaml:"element"`
+	Extends Strings `yaml:"extends"`
+	Becomes string  `yaml:"becomes"`
+	Data    bool    `yaml:"data"`
+	Scalar  bool    `yaml:"scalar"`
+}
+
+// Source is where untrusted data enters.
+type Source struct {
+	Match      `yaml:",inline"`
+	Annotation Strings `yaml:"annotation"`
+	Parameter  Strings `yaml:"parameter"`
+	Function   Strings `yaml:"function"`
+	Label      string  `yaml:"label"`
+	Into       Ports   `yaml:"into"`
+	Object     bool    `yaml:"object"`
+	SafeFor    Strings `yaml:"safeFor"`
+}
+
+// Sink is an argument that must not be untrusted.
+type Sink struct {
+	Match      `yaml:",inline"`
+	Rule       string             `yaml:"rule"`
+	Args       Ports              `yaml:"args"`
+	TextOnly   bool               `yaml:"textOnly"`
+	Shells     Strings            `yaml:"shells"`
+	Confidence finding.Confidence `yaml:"confidence"`
+	Fix        string             `yaml:"fix"`
+}
+
+// Sanitizer returns its arguments made safe.
+type Sanitizer struct {
+	Match `yaml:",inline"`
+	Rules Strings `yaml:"rules"`
+}
+
+// Guard tells by its outcome that an argument is safe.
+type Guard struct {
+	Match   `yaml:",inline"`
+	Args    Ports   `yaml:"args"`
+	Rules   Strings `yaml:"rules"`
+	Outcome string  `yaml:"outcome"`
+	Origin  bool    `yaml:"origin"`
+}
+
+// Hardener switches a kind of flaw off for the code that runs after it.
+type Hardener struct {
+	Match `yaml:",inline"`
+	Rules Strings `yaml:"rules"`
+}
+
+// Flow is a call that writes data into an argument or its receiver.
+type Flow struct {
+	Match `yaml:",inline"`
+	From  Ports `yaml:"from"`
+	Into  Ports `yaml:"into"`
+}
+
+// Behavior says that a call does what one of the solver's own operations does.
+type Behavior struct {
+	Match `yaml:",inline"`
+	Op    string `yaml:"op"`
+	Of    Ports  `yaml:"of"`
+	Read  bool   `yaml:"read"`
+}
+
+// Handler is a function that a library calls.
+type Handler struct {
+	Match   `yaml:",inline"`
+	Handler Ports `yaml:"handler"`
+
+	Annotation Strings `yaml:"annotation"`
+	Extends    Strings `yaml:"extends"`
+	File       Strings `yaml:"file"`
+	Function   Strings `yaml:"function"`
+	Named      Strings `yaml:"named"`
+
+	Path       Ports        `yaml:"path"`
+	Method     string       `yaml:"method"`
+	Parameters []Parameter  `yaml:"parameters"`
+	Rest       *Parameter   `yaml:"rest"`
+	Except     Strings      `yaml:"except"`
+	SafeInPath string       `yaml:"safeInPath"`
+	Returns    *HandlerSink `yaml:"returns"`
+}
+
+// Parameter is what a library passes to a handler.
+type Parameter struct {
+	Type   string `yaml:"type"`
+	Source string `yaml:"source"`
+}
+
+// HandlerSink makes the text that a handler returns a sink.
+type HandlerSink struct {
+	Rule    string `yaml:"rule"`
+	Matches string `yaml:"matches"`
+	Fix     string `yaml:"fix"`
+	// Annotation and Unless test the annotations of the handler and its class.
+	Annotation Strings `yaml:"annotation"`
+	Unless     string  `yaml:"unless"`
+}
