@@ -1,0 +1,35 @@
+package config
+
+import (
+	"os"
+	"path/filepath"
+	"runtime"
+)
+
+// CacheDir returns the folder for what can be made again.
+func CacheDir() (string, error) { return folder("XDG_CACHE_HOME", os.UserCacheDir) }
+
+// StateDir returns the folder for what Stile remembers between runs.
+func StateDir() (string, error) { return folder("XDG_STATE_HOME", userStateDir) }
+
+func configDir() (string, error) { return folder("XDG_CONFIG_HOME", os.UserConfigDir) }
+
+// folder honours an XDG variable on every platform, and otherwise follows the platform.
+func folder(variable string, platform func() (string, error)) (string, error) {
+	if dir := os.Getenv(variable); filepath.IsAbs(dir) {
+		return filepath.Join(dir, "stile"), nil
+	}
+	dir, err := platform()
+	if err != nil {
+		return "", err
+	}
+	return filepath.Join(dir, "stile"), nil
+}
+
+func userStateDir() (string, error) {
+	if runtime.GOOS == "darwin" || runtime.GOOS == "windows" {
+		return os.UserConfigDir()
+	}
+	home, err := os.UserHomeDir()
+	return filepath.Join(home, ".local", "state"), err
+}

@@ -1,0 +1,150 @@
+package config
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"go.yaml.in/yaml/v3"
+
+	"stile/internal/finding"
+)
+
+// Layer is the settings that one source gives. A zero value is not set.
+type Layer struct {
+	Version Version    `yaml:"version"`
+	FailOn  Gate       `yaml:"failOn"`
+	Include []Category `yaml:"include"`
+	Hook    Hook       `yaml:"hook"`
+}
+
+// Hook is how hooks behave.
+type Hook struct {
+	Mode      Mode      `yaml:"mode"`
+	Threshold Threshold `yaml:"threshold"`
+	MaxBlocks Blocks    `yaml:"maxBlocks"`
+	Timeout   Timeout   `yaml:"timeout"`
+}
+
+// User is the settings that belong to a person rather than a project. Its zero value gives the defaults.
+type User struct {
+	file, variables Layer
+}
+
+// LoadUser reads config.yaml and the STILE_* variables. With an error it still returns those that are sound.
+func LoadUser() (User, error) {
+	var u User
+	fileErr := u.readFile()
+	return u, errors.Join(fileErr, u.readVariables())
+}
+
+func (u *User) readFile() error {
+	dir, err := configDir()
+	if err != nil {
+		return nil //nolint:nilerr // With no home folder there is no file.
+	}
+	path := filepath.Join(dir, "config.yaml")
+	data, err := readFile(path)
+	if err != nil {
+		return err
+	}
+	return decodeFile(path, data, &u.file)
+}
+
+func (u *User) readVariables() error {
+	v := &u.variables
+	return errors.Join(
+		readVariable("STILE_FAIL_ON", &v.FailOn),
+		readVariable("STILE_INCLUDE", &v.Include),
+		readVariable("STILE_HOOK_MODE", &v.Hook.Mode),
+		readVariable("STILE_HOOK_THRESHOLD", &v.Hook.Threshold),
+		readVariable("STILE_HOOK_MAX_BLOCKS", &v.Hook.MaxBlocks),
+		readVariable("STILE_HOOK_TIMEOUT", &v.Hook.Timeout),
+	)
+}
+
+func readVariable(name string, out any) error {
+	return Set(name, os.Getenv(name), out)
+}
+
+// Set reads a setting from the text of a variable or flag, which errors call
+// name. Commas separate a list's items, and empty text sets nothing.
+func Set(name, text string, out any) error {
+	if text = strings.TrimSpace(text); text == "" {
+		return nil
+	}
+	node := &yaml.Node{Kind: yaml.ScalarNode, Value: text}
+	if _, isList := out.(*[]Category); isList {
+		node = &yaml.Node{Kind: yaml.SequenceNode}
+		for item := range strings.SplitSeq(text, ",") {
+			node.Content = append(node.Content, &yaml.Node{Kind: yaml.ScalarNode, Value: item})
+		}
+	}
+	return Section{file: name, node: node}.Decode(out)
+}
+
+// With returns the settings in force in a project, with every value set.
+func (u User) With(project *Project) Layer {
+	settings := Layer{
+		FailOn: Gate(finding.High),
+		Hook:   Hook{Mode: Blocking, Threshold: Threshold(finding.High), MaxBlocks: 3, Timeout: Timeout(20 * time.Second)},
+	}.Under(u.file)
+	own := project.Layer
+	own.Hook = settings.Hook.stricter(own.Hook)
+	own.Include = slices.Concat(settings.Include, own.Include)
+	return settings.Under(own).Under(u.variables)
+}
+
+// Under returns l with each value that top sets replaced.
+func (l Layer) Under(top Layer) Layer {
+	l.FailOn = cmp.Or(top.FailOn, l.FailOn)
+	if top.Include != nil {
+		l.Include = top.Include
+	}
+	l.Hook = Hook{
+		Mode:      cmp.Or(top.Hook.Mode, l.Hook.Mode),
+		Threshold: cmp.Or(top.Hook.Threshold, l.Hook.Threshold),
+		MaxBlocks: cmp.Or(top.Hook.MaxBlocks, l.Hook.MaxBlocks),
+		Timeout:   cmp.Or(top.Hook.Timeout, l.Hook.Timeout),
+	}
+	return l
+}
+
+// stricter returns h with those values of other that let less through.
+func (h Hook) stricter(other Hook) Hook {
+	if other.Mode == Blocking {
+		h.Mode = Blocking
+	}
+	if other.Threshold != "" && finding.Severity(other.Threshold).Rank() < finding.Severity(h.Threshold).Rank() {
+		h.Threshold = other.Threshold
+	}
+	h.MaxBlocks = max(h.MaxBlocks, other.MaxBlocks)
+	h.Timeout = max(h.Timeout, other.Timeout)
+	return h
+}
+
+// readFile returns a settings file's content, or just enough to show that it is too large. An absent file is empty.
+func readFile(path string) ([]byte, error) {
+	info, err := os.Stat(path)
+	switch {
+	case errors.Is(err, fs.ErrNotExist):
+		return nil, nil
+	case err != nil:
+		return nil, err
+	case !info.Mode().IsRegular():
+		return nil, fmt.Errorf("%s: not a regular file", path)
+	}
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	return io.ReadAll(io.LimitReader(file, MaxFileSize+1))
+}
