@@ -1,0 +1,117 @@
+package main
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"fmt"
+	"io"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"stile/internal/finding"
+)
+
+// lab runs programs apart from the user's own settings and caches.
+type lab struct {
+	stile    string
+	scratch  string
+	out, log io.Writer
+}
+
+// outcome is what a program printed and what it cost.
+type outcome struct {
+	stdout, stderr []byte
+	wall           time.Duration
+	// peakBytes is the resident size of the largest process, or 0 where the system does not say.
+	peakBytes int64
+}
+
+func (l *lab) findStile(ctx context.Context, given string) (err error) {
+	if given != "" {
+		l.stile, err = findProgram(given)
+		return err
+	}
+	// The extension lets Windows run it, and does no harm elsewhere.
+	l.stile = filepath.Join(l.scratch, "stile.exe")
+	_, err = measure(exec.CommandContext(ctx, "go", "build", "-o", l.stile, "stile/cmd/stile"))
+	return err
+}
+
+// findProgram returns a path that still works from another folder.
+func findProgram(name string) (string, error) {
+	found, err := exec.LookPath(name)
+	if err != nil {
+		return "", err
+	}
+	return filepath.Abs(found)
+}
+
+func (l *lab) home() string { return filepath.Join(l.scratch, "home") }
+
+func (l *lab) command(ctx context.Context, dir, program string, args ...string) *exec.Cmd {
+	cmd := exec.CommandContext(ctx, program, args...)
+	cmd.Dir = dir
+	cmd.Env = slices.DeleteFunc(cmd.Environ(), func(entry string) bool {
+		prefix, _, _ := strings.Cut(entry, "_")
+		return slices.Contains([]string{"STILE", "XDG", "GIT", "CLAUDE", "SEMGREP"}, prefix)
+	})
+	for _, name := range []string{"HOME", "APPDATA", "LOCALAPPDATA"} {
+		cmd.Env = append(cmd.Env, name+"="+l.home())
+	}
+	return cmd
+}
+
+// scanCommand is a scan that prints JSON, and fails only if it cannot start.
+func (l *lab) scanCommand(ctx context.Context, dir string, flags ...string) *exec.Cmd {
+	return l.command(ctx, dir, l.stile, append([]string{"scan", "--json", "--fail-on", "never"}, flags...)...)
+}
+
+// sureFindings scans all of dir, and returns the findings of high confidence.
+func (l *lab) sureFindings(ctx context.Context, dir string) ([]finding.Finding, error) {
+	result, err := decode[finding.Result](l.scanCommand(ctx, dir, "--no-cache", "--include", "tests,vendored,generated"))
+	if err != nil {
+		return nil, err
+	}
+	for _, gap := range result.Coverage.Gaps {
+		if gap.Failed {
+			fmt.Fprintf(l.log, "check failed: %q: %s\n", gap.Path, gap.Reason)
+		}
+	}
+	return slices.DeleteFunc(result.Findings, func(f finding.Finding) bool {
+		return f.Confidence != finding.HighConfidence
+	}), nil
+}
+
+func decode[T any](cmd *exec.Cmd) (value T, err error) {
+	run, err := measure(cmd)
+	if err != nil {
+		return value, err
+	}
+	if err := json.Unmarshal(run.stdout, &value); err != nil {
+		return value, fmt.Errorf("output of %s: %w", cmd, err)
+	}
+	return value, nil
+}
+
+func measure(cmd *exec.Cmd) (outcome, error) {
+	var stdout, stderr bytes.Buffer
+	cmd.Stdout, cmd.Stderr = &stdout, &stderr
+	start := time.Now()
+	if err := cmd.Run(); err != nil {
+		return outcome{}, fmt.Errorf("%s: %w\n%s", cmd, err, stderr.Bytes())
+	}
+	return outcome{stdout.Bytes(), stderr.Bytes(), time.Since(start), peakBytes(cmd.ProcessState)}, nil
+}
+
+// writeFile creates the file's folders too.
+func writeFile(name string, content []byte) error {
+	if err := os.MkdirAll(filepath.Dir(name), 0o700); err != nil {
+		return err
+	}
+	return os.WriteFile(name, content, 0o600)
+}

@@ -1,0 +1,53 @@
+// Command bench measures the accuracy and speed of a stile binary on corpora
+// that it is given as folders. README.md describes each measurement.
+package main
+
+import (
+	"context"
+	"os"
+	"os/signal"
+
+	"github.com/spf13/cobra"
+)
+
+func main() {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
+	err := newCommand().ExecuteContext(ctx)
+	stop()
+	if err != nil {
+		os.Exit(1)
+	}
+}
+
+func newCommand() *cobra.Command {
+	root := &cobra.Command{
+		Use:               "bench",
+		Short:             "Measure Stile's accuracy and speed",
+		SilenceUsage:      true,
+		CompletionOptions: cobra.CompletionOptions{DisableDefaultCmd: true},
+	}
+	root.PersistentFlags().String("stile", "", "the `binary` to measure (default: build this checkout)")
+	root.AddCommand(owaspCommand(), xastCommand(), speedCommand(), parseCommand())
+	return root
+}
+
+// withLab gives a subcommand a lab, and removes it afterwards.
+func withLab(run func(ctx context.Context, l *lab, args []string) error) func(*cobra.Command, []string) error {
+	return func(cmd *cobra.Command, args []string) error {
+		for _, dir := range args {
+			if _, err := os.ReadDir(dir); err != nil {
+				return err
+			}
+		}
+		scratch, err := os.MkdirTemp("", "stile-bench-")
+		if err != nil {
+			return err
+		}
+		defer os.RemoveAll(scratch)
+		l := &lab{scratch: scratch, out: cmd.OutOrStdout(), log: cmd.ErrOrStderr()}
+		if err := l.findStile(cmd.Context(), cmd.Flag("stile").Value.String()); err != nil {
+			return err
+		}
+		return run(cmd.Context(), l, args)
+	}
+}
