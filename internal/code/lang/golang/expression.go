@@ -1,0 +1,173 @@
+package golang
+
+import (
+	"go/ast"
+	"go/token"
+	"slices"
+	"strconv"
+
+	"stile/internal/code/ir"
+)
+
+// sliceOf is the method that models see for x[low:high].
+const sliceOf = "(slice)"
+
+// expr lowers an expression, which may be nil.
+func (l *lowerer) expr(e ast.Expr) ir.Value {
+	if e == nil || !l.enter() {
+		return ir.None
+	}
+	defer l.leave()
+	switch e := e.(type) {
+	case *ast.Ident:
+		return l.identifier(e)
+	case *ast.BasicLit:
+		return l.basicLiteral(e)
+	case *ast.SelectorExpr:
+		return l.Load(l.span(e), l.expr(e.X), e.Sel.Name)
+	case *ast.CallExpr:
+		return l.call(e)
+	case *ast.BinaryExpr:
+		return l.binary(e)
+	case *ast.UnaryExpr:
+		return l.unary(e)
+	case *ast.CompositeLit:
+		return l.composite(e, e.Type, l.typeOf(e.Type))
+	case *ast.FuncLit:
+		return l.namedExpr(e, nil)
+	case *ast.IndexExpr:
+		if l.isInstantiation(e) {
+			return l.expr(e.X)
+		}
+		return l.Index(l.span(e), l.expr(e.X), l.expr(e.Index))
+	case *ast.SliceExpr:
+		return l.slice(e)
+	case *ast.TypeAssertExpr:
+		return l.Cast(l.span(e), l.expr(e.X), l.typeOf(e.Type))
+	case *ast.ParenExpr:
+		return l.expr(e.X)
+	case *ast.StarExpr:
+		return l.expr(e.X)
+	case *ast.IndexListExpr:
+		return l.expr(e.X)
+	default:
+		return ir.None
+	}
+}
+
+// namedExpr is expr, but gives a function literal the name of what it is assigned to.
+func (l *lowerer) namedExpr(e, target ast.Expr) ir.Value {
+	literal, ok := e.(*ast.FuncLit)
+	if !ok {
+		return l.expr(e)
+	}
+	return l.function(&ir.Func{Name: typeName(target), Span: l.span(e)}, nil, literal.Type, literal.Body)
+}
+
+func (l *lowerer) identifier(name *ast.Ident) ir.Value {
+	switch m := l.meaningOf(name); {
+	case m.imported != nil:
+		m.imported.found = true
+		return l.Import(l.span(name), m.imported.specifier)
+	case m.pending != nil && l.Current().Index == 0:
+		// A package's variables are initialised in the order that they need each other.
+		l.valueDecl(m.pending)
+	}
+	switch l.undeclared(name) {
+	case "nil":
+		return l.Const(ir.Null, "null")
+	case "true", "false":
+		return l.Const(ir.Bool, name.Name)
+	case "iota":
+		return l.Const(ir.Number, strconv.Itoa(l.iota))
+	default:
+		return l.Identifier(l.span(name), name.Name)
+	}
+}
+
+// isInstantiation tells f[T] from m[k], where this file shows the difference.
+func (l *lowerer) isInstantiation(e *ast.IndexExpr) bool {
+	m := l.meaningOf(e.X)
+	return m.function != nil || m.typeSpec != nil || l.isType(e.Index)
+}
+
+func (l *lowerer) slice(e *ast.SliceExpr) ir.Value {
+	x := l.expr(e.X)
+	if e.Low == nil && e.High == nil {
+		return x
+	}
+	low, high := l.expr(e.Low), l.expr(e.High)
+	l.expr(e.Max)
+	return l.CallMethod(l.span(e), x, sliceOf, ir.Arg{Value: low}, ir.Arg{Value: high})
+}
+
+func (l *lowerer) unary(e *ast.UnaryExpr) ir.Value {
+	at := l.span(e)
+	if name, ok := ast.Unparen(e.X).(*ast.Ident); ok && e.Op == token.AND && l.Lookup(name.Name) != 0 {
+		return l.Address(at, l.Lookup(name.Name))
+	}
+	x := l.expr(e.X)
+	switch e.Op {
+	case token.NOT:
+		return l.Operator(at, ir.Not, x, ir.None)
+	case token.SUB:
+		return l.Operator(at, ir.Subtract, l.Const(ir.Number, "0"), x)
+	case token.XOR:
+		return l.Operator(at, ir.Arithmetic, x, ir.None)
+	case token.ARROW:
+		return l.Load(at, x, ir.Element)
+	default:
+		return x
+	}
+}
+
+// binary lowers a chain such as a + b + c in a loop: generated code has thousands of terms, which are not nesting.
+func (l *lowerer) binary(e *ast.BinaryExpr) ir.Value {
+	chain := append(make([]*ast.BinaryExpr, 0, 8), e)
+	for left, ok := e.X.(*ast.BinaryExpr); ok; left, ok = left.X.(*ast.BinaryExpr) {
+		chain = append(chain, left)
+	}
+	first := chain[len(chain)-1].X
+	start, value := first.Pos(), l.expr(first)
+	for _, link := range slices.Backward(chain) {
+		right := func() ir.Value { return l.expr(link.Y) }
+		switch link.Op {
+		case token.LAND:
+			value = l.And(value, right)
+		case token.LOR:
+			value = l.Or(value, right)
+		default:
+			value = l.Operator(l.between(start, link.End()), operatorOf(link.Op), value, right())
+		}
+	}
+	return value
+}
+
+func operatorOf(operator token.Token) ir.Operator {
+	switch operator {
+	case token.ADD:
+		return ir.Add
+	case token.SUB:
+		return ir.Subtract
+	case token.MUL:
+		return ir.Multiply
+	case token.QUO:
+		return ir.Divide
+	case token.REM:
+		return ir.Remainder
+	case token.EQL:
+		return ir.Equal
+	case token.NEQ:
+		return ir.NotEqual
+	case token.LSS:
+		return ir.Less
+	case token.LEQ:
+		return ir.LessOrEqual
+	case token.GTR:
+		return ir.Greater
+	case token.GEQ:
+		return ir.GreaterOrEqual
+	default:
+		return ir.Arithmetic
+	}
+}
