@@ -28,13 +28,13 @@ type Project struct {
 	ThreatModel  Section       `yaml:"threatModel"`
 }
 
-// Suppression accepts findings. With an ID it covers that one wherever it
-// moves, and Rule and Path are only for the reader. Otherwise it covers those
-// of Rule, in Path if that is given.
+// Suppression accepts findings. With an ID it covers that one, and Path is
+// the file that it was in. Otherwise it covers those of Rule, and Path is a
+// Glob. Path is optional in both.
 type Suppression struct {
 	ID     string `yaml:"id,omitempty"`
 	Rule   string `yaml:"rule,omitempty"`
-	Path   Glob   `yaml:"path,omitempty"`
+	Path   string `yaml:"path,omitempty"`
 	Reason string `yaml:"reason"`
 }
 
@@ -44,8 +44,17 @@ func (s *Suppression) check() error {
 		return errors.New("an entry needs an id or a rule")
 	case strings.TrimSpace(s.Reason) == "":
 		return errors.New("an entry needs a reason")
+	case s.ID == "" && s.Path != "":
+		return (*Glob)(&s.Path).check()
 	}
 	return nil
+}
+
+func (s *Suppression) covers(id, rule, path string) bool {
+	if s.ID != "" {
+		return strings.EqualFold(s.ID, id) && (s.Path == "" || s.Path == path)
+	}
+	return s.Rule == rule && (s.Path == "" || Glob(s.Path).Matches(path))
 }
 
 // ParseProject reads the content of a .stile.yaml. Errors call the file name.
@@ -66,7 +75,7 @@ func (p *Project) Excludes(path string) bool {
 // Suppression returns the first entry that covers a finding.
 func (p *Project) Suppression(id, rule, path string) (Suppression, bool) {
 	for _, s := range p.Suppressions {
-		if s.ID != "" && strings.EqualFold(s.ID, id) || s.ID == "" && s.Rule == rule && (s.Path == "" || s.Path.Matches(path)) {
+		if s.covers(id, rule, path) {
 			return s, true
 		}
 	}

@@ -70,6 +70,11 @@ func (u *User) readVariables() error {
 	)
 }
 
+// Debug reports whether STILE_DEBUG asks for logs on standard error.
+func Debug() bool {
+	return !slices.Contains([]string{"", "0", "false", "no", "off"}, strings.ToLower(os.Getenv("STILE_DEBUG")))
+}
+
 func readVariable(name string, out any) error {
 	return Set(name, os.Getenv(name), out)
 }

@@ -1,0 +1,215 @@
+package config
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+	"unicode/utf8"
+
+	"go.yaml.in/yaml/v3"
+)
+
+const (
+	suppressionsKey = "suppressions"
+	byteOrderMark   = "\ufeff"
+	lockPatience    = 2 * time.Second
+)
+
+// AddSuppression records a finding in the .stile.yaml in dir, and changes
+// nothing else in that file. It reports false if the file already covers the finding.
+func AddSuppression(dir, id, rule, path, reason string) (added bool, err error) {
+	name := filepath.Join(dir, ProjectFile)
+	lock, err := acquire(name + ".lock")
+	if err != nil {
+		return false, err
+	}
+	defer func() {
+		if !added {
+			_ = lock.Close()
+			_ = os.Remove(lock.Name())
+		}
+	}()
+	if info, err := os.Lstat(name); err == nil {
+		if !info.Mode().IsRegular() {
+			return false, fmt.Errorf("%s: not a regular file", name)
+		}
+		if err := lock.Chmod(info.Mode().Perm()); err != nil {
+			return false, err
+		}
+	}
+	data, err := readFile(name)
+	if err != nil {
+		return false, err
+	}
+	before, err := ParseProject(ProjectFile, data)
+	if err != nil {
+		return false, err
+	}
+	if _, covered := before.Suppression(id, rule, path); covered {
+		return false, nil
+	}
+	text, err := withEntry(before, string(data), Suppression{ID: id, Rule: rule, Path: path, Reason: reason})
+	if err != nil {
+		return false, err
+	}
+	_, err = lock.WriteString(text)
+	if err = errors.Join(err, lock.Sync(), lock.Close()); err == nil {
+		err = os.Rename(lock.Name(), name)
+	}
+	return err == nil, err
+}
+
+// acquire creates a file that no one else may hold. It later becomes the new
+// settings file, so that writers neither lose each other's entries nor leave half a file.
+func acquire(name string) (*os.File, error) {
+	for deadline := time.Now().Add(lockPatience); time.Now().Before(deadline); time.Sleep(10 * time.Millisecond) {
+		file, err := os.OpenFile(name, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
+		if !errors.Is(err, fs.ErrExist) {
+			return file, err
+		}
+	}
+	return nil, fmt.Errorf("%s exists; delete it if no other stile ignore is running", name)
+}
+
+// withEntry splices an entry into a file's text, and proves that nothing else changed its meaning.
+func withEntry(before *Project, text string, entry Suppression) (string, error) {
+	if !utf8.ValidString(text) {
+		return "", fmt.Errorf("%s is not UTF-8; save it as UTF-8 and try again", ProjectFile)
+	}
+	fields, err := entryFields(entry)
+	if err != nil {
+		return "", err
+	}
+	body := strings.TrimPrefix(text, byteOrderMark)
+	root, err := parseYAML(ProjectFile, []byte(body))
+	if err != nil {
+		return "", err
+	}
+	d := newDocument(body)
+	d.add(root, fields)
+	text = strings.TrimSuffix(text, body) + strings.Join(d.lines, "")
+	after, err := ParseProject(ProjectFile, []byte(text))
+	if err != nil || after.Changes(before) != nil || len(after.Suppressions) != len(before.Suppressions)+1 ||
+		!slices.Contains(after.Suppressions, entry) {
+		return "", fmt.Errorf("cannot edit %s safely; add this to its %s yourself: %s", ProjectFile, suppressionsKey, flow(fields))
+	}
+	return text, nil
+}
+
+// entryFields returns an entry as `key: value` texts of one line each.
+func entryFields(entry Suppression) ([]string, error) {
+	var node yaml.Node
+	if err := node.Encode(entry); err != nil {
+		return nil, err
+	}
+	var fields []string
+	for pair := range slices.Chunk(node.Content, 2) {
+		value := pair[1].Value
+		quoted := strconv.Quote(value) // YAML's double quotes read every escape of Go's.
+		if pair[1].Style != 0 || strings.ContainsAny(value, ",[]{}?:") || quoted != `"`+value+`"` {
+			value = quoted
+		}
+		fields = append(fields, pair[0].Value+": "+value)
+	}
+	return fields, nil
+}
+
+func flow(fields []string) string { return "{" + strings.Join(fields, ", ") + "}" }
+
+// document is a file's lines, each with its own line end.
+type document struct {
+	lines   []string
+	lineEnd string
+}
+
+func newDocument(text string) *document {
+	d := &document{lines: slices.Collect(strings.Lines(text)), lineEnd: "\n"}
+	if strings.Contains(text, "\r\n") {
+		d.lineEnd = "\r\n"
+	}
+	return d
+}
+
+func (d *document) add(root *yaml.Node, fields []string) {
+	if root == nil {
+		root = &yaml.Node{Column: 1}
+	}
+	indent := root.Column - 1
+	var list *yaml.Node
+	end := d.end()
+	for pair := range slices.Chunk(root.Content, 2) {
+		if list != nil {
+			end = pair[0].Line - 1
+			break
+		}
+		if pair[0].Value == suppressionsKey {
+			list = pair[1]
+		}
+	}
+	switch {
+	case list == nil && root.Style == yaml.FlowStyle:
+		d.replace(root, "{", "{"+suppressionsKey+": ["+flow(fields)+"], ")
+	case list == nil:
+		d.insertItem(end, indent+2, fields)
+		d.insert(end, strings.Repeat(" ", indent)+suppressionsKey+":")
+	case isNull(list), list.Kind == yaml.SequenceNode && len(list.Content) == 0 && root.Style != yaml.FlowStyle:
+		d.replace(list, " "+list.Value, "")
+		d.replace(list, " []", "")
+		d.insertItem(list.Line, indent+2, fields)
+	case list.Style == yaml.FlowStyle:
+		d.replace(list, "[", "["+flow(fields)+", ")
+	default:
+		d.insertItem(d.lastContent(end, list.Column-1), list.Column-1, fields)
+	}
+}
+
+// end counts the lines before a closing document marker.
+func (d *document) end() int {
+	end := d.lastContent(len(d.lines), 0)
+	if end > 1 && slices.Contains([]string{"...", "---"}, strings.TrimSpace(d.lines[end-1])) && d.lastContent(end-1, 0) > 0 {
+		return end - 1
+	}
+	return len(d.lines)
+}
+
+// lastContent moves end back over blank lines and over comments indented no further than indent, which belong to what follows.
+func (d *document) lastContent(end, indent int) int {
+	for end = min(end, len(d.lines)); end > 0; end-- {
+		line := d.lines[end-1]
+		if text := strings.TrimSpace(line); text != "" && (text[0] != '#' || strings.IndexByte(line, '#') > indent) {
+			break
+		}
+	}
+	return end
+}
+
+// replace changes old to text where a node starts. A leading space in old is the one before the node.
+func (d *document) replace(node *yaml.Node, old, text string) {
+	if node.Line > len(d.lines) {
+		return
+	}
+	line := []rune(d.lines[node.Line-1])
+	at := min(max(node.Column-1-strings.Count(old, " "), 0), len(line))
+	if rest, ok := strings.CutPrefix(string(line[at:]), old); ok {
+		d.lines[node.Line-1] = string(line[:at]) + text + rest
+	}
+}
+
+func (d *document) insertItem(at, indent int, fields []string) {
+	margin := strings.Repeat(" ", indent)
+	d.insert(at, margin+"- "+strings.Join(fields, d.lineEnd+margin+"  "))
+}
+
+func (d *document) insert(at int, text string) {
+	at = min(at, len(d.lines))
+	if at > 0 && !strings.HasSuffix(d.lines[at-1], "\n") {
+		d.lines[at-1] += d.lineEnd
+	}
+	d.lines = slices.Insert(d.lines, at, text+d.lineEnd)
+}
