@@ -1,0 +1,98 @@
+# net/http as a server and as a client, net/url, and other HTTP clients.
+language: go
+
+types:
+  - {api: http, is: net/http}
+  - {api: net/http.Request.URL, extends: net/url.URL}
+  - {api: 'net/http.Request.{WithContext,Clone}()', is: net/http.Request}
+  - {api: net/http.NewServeMux(), is: net/http.ServeMux}
+  - {api: net/http.DefaultClient, is: net/http.Client}
+  - {api: 'net/url.{Parse,ParseRequestURI}()', is: net/url.URL}
+  - {api: [net/url.URL.Query(), net/url.ParseQuery()], is: net/url.Values}
+  - {api: github.com/gorilla/websocket.Upgrader.Upgrade(), is: github.com/gorilla/websocket.Conn}
+  - {api: resty.dev, is: github.com/go-resty/resty}
+  - {api: 'github.com/go-resty/resty.{New,NewWithClient,Client.SetTimeout,Client.SetHeader,Client.SetRetryCount,Client.SetBaseURL}()', is: github.com/go-resty/resty.Client}
+  - api: ['github.com/go-resty/resty.Client.{R,NewRequest}()',
+      'github.com/go-resty/resty.Request.Set{Context,Header,Headers,Body,Result,Error,AuthToken,BasicAuth,FormData,QueryParam,QueryParams,PathParam,PathParams}()']
+    is: github.com/go-resty/resty.Request
+
+sources:
+  - {api: net/http.Request.URL.Query(), label: query parameter}
+  - {api: net/http.Request.URL.RawQuery, label: query string}
+  - {api: ['net/http.Request.{FormValue,PostFormValue}()', 'net/http.Request.{Form,PostForm}'], label: form value}
+  - {api: net/http.Request.PathValue(), label: path parameter}
+  # These start with a slash, so they cannot change the host of the URL that they are added to.
+  - {api: 'net/http.Request.{URL,RequestURI}', label: request URL, safeFor: [ssrf, open-redirect]}
+  # A victim's browser sets these, not the author of a link.
+  - {api: ['net/http.Request.{Header,Trailer}', 'net/http.Request.{Referer,UserAgent,BasicAuth}()'], label: request header, safeFor: open-redirect}
+  - {api: net/http.Request.Host, label: Host header, safeFor: [open-redirect, xss, path-traversal]}
+  - {api: 'net/http.Request.{Cookie,Cookies,CookiesNamed}()', label: cookie}
+  - {api: net/http.Request.Body, label: request body}
+  - {api: [net/http.Request.MultipartForm, 'net/http.Request.{FormFile,MultipartReader}()'], label: upload}
+  - {api: 'github.com/gorilla/websocket.Conn.{ReadMessage,NextReader}()', label: WebSocket message}
+  - {api: github.com/gorilla/websocket.Conn.ReadJSON, into: 0, label: WebSocket message}
+  - {api: connectrpc.com/connect.Request.Msg, label: RPC message}
+
+routes:
+  - {api: 'net/{http,http.ServeMux}.{Handle,HandleFunc}', path: 0, handler: 1, parameters: [{type: net/http.ResponseWriter}, {type: net/http.Request}]}
+
+sinks:
+  # Without a Content-Type, a response is HTML only if it starts like HTML. Plain words may still follow markup that was written earlier.
+  - api: 'net/http.ResponseWriter.{Write,WriteString}'
+    unless: {arg: 0, matches: &words '^\s*[^<\s\x00%][^<]*$'}
+    args: 0
+    rule: xss
+    fix: &xss Render the page with html/template, escape the value with html.EscapeString, or set a Content-Type that is not HTML before writing.
+  - {api: 'net/http.ResponseWriter.{Write,WriteString}', when: {arg: 0, matches: *words}, args: 0, rule: xss, confidence: medium, fix: *xss}
+  - api: &print ['fmt.{Fprint,Fprintf,Fprintln}', io.WriteString]
+    when: &response {arg: 0, type: net/http.ResponseWriter}
+    unless: {arg: 1, matches: *words}
+    args: 1+
+    rule: xss
+    fix: *xss
+  - {api: *print, when: [*response, {arg: 1, matches: *words}], args: 1+, rule: xss, confidence: medium, fix: *xss}
+
+  - api: net/http.Redirect
+    args: 2
+    rule: open-redirect
+    fix: &redirect Redirect to a constant or to an entry of a fixed map, or parse the target with url.Parse and compare its Hostname() with an allow-list.
+  - {api: 'net/http.ResponseWriter.Header().{Set,Add}', when: {arg: 0, matches: '(?i)^location$'}, args: 1, rule: open-redirect, fix: *redirect}
+
+  - {api: net/http.ServeFile, args: 2, rule: path-traversal, fix: &serve 'Serve the file with http.ServeFileFS(w, r, os.DirFS(dir), name), or reject the name unless filepath.IsLocal(name) holds.'}
+  - {api: net/http.Dir, args: 0, rule: path-traversal, fix: *serve}
+
+  - api: ['net/{http,http.Client}.{Get,Head,Post,PostForm}', net/http/httputil.NewSingleHostReverseProxy, 'github.com/gorilla/websocket.{Dialer,DefaultDialer}.Dial',
+      'github.com/go-resty/resty.Request.{Get,Head,Post,Put,Patch,Delete,Options}', github.com/go-resty/resty.Client.SetBaseURL]
+    args: 0
+    rule: ssrf
+    fix: &ssrf Start the URL with a constant scheme, host and slash, or parse it with url.Parse and compare its Hostname() with an allow-list.
+  - {api: [net/http.NewRequest, github.com/go-resty/resty.Request.Execute, 'net.{Dial,DialTimeout}'], args: 1, rule: ssrf, fix: *ssrf}
+  - {api: net/http.NewRequestWithContext, args: 2, rule: ssrf, fix: *ssrf}
+
+hardeners:
+  - api: &setHeader 'net/http.ResponseWriter.Header().{Set,Add}'
+    when: {arg: 0, matches: '(?i)^content-type$'}
+    unless: {arg: 1, matches: '(?i)html|svg|xml'}
+    rules: xss
+  - {api: *setHeader, when: [{arg: 0, matches: '(?i)^content-disposition$'}, {arg: 1, matches: '(?i)^attachment'}], rules: xss}
+
+sanitizers:
+  - {api: ['net/url.{QueryEscape,PathEscape,Values.Encode}', '{html,text}/template.URLQueryEscaper'], rules: [xss, path-traversal, ssrf, open-redirect]}
+
+flows:
+  - {api: 'github.com/gorilla/schema.{Decoder,NewDecoder()}.Decode', from: 1, into: 0}
+
+behaviors:
+  - {api: 'net/url.{Parse,ParseRequestURI}', op: tidy, of: 0}
+  - {api: net/url.URL.String, op: tidy, of: self}
+  - {api: net/url.URL.Hostname, op: host, of: self}
+  - {api: net/url.URL.Host, read: true, op: host, of: self}
+  - {api: 'net/url.{QueryUnescape,PathUnescape}', op: decode, of: 0}
+  - {api: ['net/url.{JoinPath,URL.JoinPath}'], op: derive, of: self|0}
+  - {api: 'net/{url.Values,http.Header}.Get', op: get, of: [self, 0]}
+  - {api: 'net/{url.Values,http.Header}.{Set,Add}', op: put, of: [self, 0, 1]}
+  - {api: net/http.HandlerFunc, op: same, of: 0}
+  - {api: net/http.MaxBytesReader, op: same, of: 1}
+  - api: ['net/{http,http.Client}.{Get,Head,Post,PostForm}', net/http.Client.Do, 'net/http.{NewRequest,NewRequestWithContext,DetectContentType,StatusText}', net/http.Request.Context,
+      'net/http.{Dir,FileSystem}.Open', 'net.{Dial,DialTimeout,LookupIP,LookupHost}', 'mime.{TypeByExtension,ExtensionsByType}', 'github.com/go-resty/resty.{Client,Request}.*']
+    op: clean

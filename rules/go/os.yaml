@@ -1,0 +1,50 @@
+# Files and processes.
+language: go
+
+types:
+  # A snippet, or a file whose imports are not written yet.
+  - {api: exec, is: os/exec}
+  - {api: filepath, is: path/filepath}
+  - {api: 'os.{OpenRoot,DirFS}()', is: os.Root}
+
+sinks:
+  - api: 'os/exec.Command'
+    args: 0+
+    shells: &shells [sh, bash, zsh, dash, ash, ksh, cmd, cmd.exe, powershell, powershell.exe, pwsh]
+    rule: command-injection
+    fix: &command Name the program with a constant and pass each value as its own argument, as in exec.Command("ping", "--", host), with no shell.
+  - {api: os/exec.CommandContext, args: 1+, shells: *shells, rule: command-injection, fix: *command}
+  - {api: [os.StartProcess, 'syscall.{Exec,ForkExec,StartProcess}'], args: [0, 1], shells: *shells, rule: command-injection, fix: *command}
+  - {api: 'golang.org/x/crypto/ssh.{Session,Client.NewSession(),Dial().NewSession()}.{Run,Start,Output,CombinedOutput}', args: 0, rule: command-injection,
+      fix: 'The remote shell parses this text: quote each value with shellescape.Quote, or look it up in a fixed map.'}
+  - api: ['os.{Open,OpenFile,Create,ReadFile,WriteFile,ReadDir,Remove,RemoveAll,Mkdir,MkdirAll,Chmod,Chown,Truncate,Readlink,DirFS,OpenRoot,OpenInRoot,CreateTemp,MkdirTemp}',
+      'io/ioutil.{ReadFile,WriteFile,ReadDir}', 'path/filepath.{Walk,WalkDir,Glob}', archive/zip.OpenReader]
+    args: 0
+    rule: path-traversal
+    fix: &path Open the file through os.OpenRoot(dir), or reject the name unless filepath.IsLocal(name) holds. filepath.Join and filepath.Clean do not confine a path.
+  - {api: 'os.{Rename,Link,Symlink}', args: [0, 1], rule: path-traversal, fix: *path}
+  - {api: '{html,text}/template.{ParseFiles,ParseGlob,Template.ParseFiles,Template.ParseGlob}', args: '*', rule: path-traversal, fix: *path}
+
+sanitizers:
+  - {api: ['{path,path/filepath}.{Base,Ext}', path/filepath.Localize, github.com/cyphar/filepath-securejoin.SecureJoin], rules: path-traversal}
+  # Cleaning a path from the root drops every "..".
+  - {api: '{path,path/filepath}.Clean', when: {arg: 0, matches: '^/\x00$'}, rules: path-traversal}
+  - {api: '{path,path/filepath}.Join', when: {arg: 0, is: /}, rules: path-traversal}
+  - {api: ['{github.com/alessio,al.essio.dev/pkg}/shellescape.{Quote,QuoteCommand}', github.com/kballard/go-shellquote.Join], rules: command-injection}
+
+guards:
+  - {api: [path/filepath.IsLocal, io/fs.ValidPath], args: 0, rules: path-traversal, origin: true}
+  - api: strings.HasPrefix
+    when: [{arg: 0, type: path/filepath.Rel()}, {arg: 1, matches: '^\.\.'}]
+    args: 0
+    outcome: falsy
+    rules: path-traversal
+    origin: true
+
+behaviors:
+  - {api: ['{path,path/filepath}.{Join,Clean}', 'path/filepath.{Abs,EvalSymlinks}'], op: normalize, of: '*'}
+  - {api: 'path/filepath.{ToSlash,FromSlash}', op: tidy, of: 0}
+  - {api: path/filepath.Rel, op: derive, of: 1}
+  - api: ['os.{Open,OpenFile,Create,CreateTemp,MkdirTemp,OpenInRoot,ReadFile,ReadDir,Stat,Lstat,Readlink}', 'os.Root.*', 'io/ioutil.{ReadFile,ReadDir,TempFile,TempDir}',
+      'io/fs.{ReadFile,ReadDir,Stat,WalkDir}', '{embed,io/fs}.FS.*', 'path/filepath.{Walk,WalkDir,Glob}', 'os/exec.{Command,CommandContext}']
+    op: clean

@@ -1,0 +1,28 @@
+# Both template packages.
+language: go
+
+types:
+  - {api: ['html/template.{New,Must,ParseFiles,ParseGlob,ParseFS}()', 'html/template.Template.*()'], is: html/template.Template}
+  - {api: ['text/template.{New,Must,ParseFiles,ParseGlob,ParseFS}()', 'text/template.Template.*()'], is: text/template.Template}
+
+sinks:
+  - api: 'html/template.{HTML,HTMLAttr,JS,JSStr,URL}'
+    args: 0
+    rule: xss
+    fix: This conversion switches escaping off. Pass the template a plain string, or clean the markup with a bluemonday policy first.
+  - api: text/template.Template.Execute
+    when: &response {arg: 0, type: net/http.ResponseWriter}
+    args: 1
+    rule: xss
+    fix: &escape text/template escapes nothing. Import html/template in its place.
+  - {api: text/template.Template.ExecuteTemplate, when: *response, args: 2, rule: xss, fix: *escape}
+  - api: '{html,text}/template.Template.Parse'
+    args: 0
+    rule: code-injection
+    fix: Keep the template's text constant, and pass the value to Execute as data.
+
+flows:
+  - {api: 'text/template.Template.{Execute,ExecuteTemplate}', from: -1, into: 0}
+
+behaviors:
+  - {api: ['{html,text}/template.{New,Must,ParseFiles,ParseGlob,ParseFS,Template.*}', 'html/template.{HTML,HTMLAttr,JS,JSStr,URL}'], op: clean}
