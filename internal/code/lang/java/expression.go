@@ -1,0 +1,167 @@
+package java
+
+import (
+	"strings"
+
+	"stile/internal/code/ir"
+)
+
+func (l *lowerer) expression(n node) ir.Value {
+	switch n.Kind() {
+	case "identifier", "field_access", "array_access":
+		return l.read(l.place(n))
+	case "method_invocation":
+		return l.invocation(n)
+	case "object_creation_expression":
+		return l.creation(n)
+	case "binary_expression":
+		return l.binary(n)
+	case "parenthesized_expression":
+		return l.expression(n.Child(0))
+	case "assignment_expression":
+		return l.assignment(n)
+	case "update_expression":
+		return l.update(n)
+	case "unary_expression":
+		return l.unary(n)
+	case "ternary_expression":
+		return l.Choose(l.expression(n.Field("condition")),
+			func() ir.Value { return l.expression(n.Field("consequence")) },
+			func() ir.Value { return l.expression(n.Field("alternative")) })
+	case "cast_expression":
+		return l.Cast(l.at(n), l.expression(n.Field("value")), l.typeOf(n.Field("type")))
+	case "instanceof_expression":
+		return l.instanceOf(n)
+	case "switch_expression":
+		return l.switchValue(n)
+	case "lambda_expression":
+		return l.lambda(n)
+	case "method_reference":
+		return l.methodReference(n)
+	case "array_creation_expression":
+		return l.array(n, n.Field("value"))
+	case "array_initializer":
+		return l.array(n, n)
+	case "this", "super":
+		return l.this(l.at(n))
+	case "class_literal":
+		return l.pathValue(l.at(n), l.typePath(n.Child(0)))
+	default:
+		return l.literal(n)
+	}
+}
+
+func (l *lowerer) literal(n node) ir.Value {
+	switch kind := n.Kind(); kind {
+	case "":
+		return ir.None
+	case "string_literal", "character_literal":
+		return l.Const(ir.String, stringText(n))
+	case "decimal_integer_literal", "hex_integer_literal", "octal_integer_literal", "binary_integer_literal":
+		return l.integer(n.Text())
+	case "decimal_floating_point_literal", "hex_floating_point_literal":
+		return l.float(n.Text())
+	case "true", "false":
+		return l.Const(ir.Bool, kind)
+	case "null_literal":
+		return l.Const(ir.Null, "null")
+	default:
+		return l.fragment(n)
+	}
+}
+
+// fragment lowers a piece of broken code to something made from its parts.
+func (l *lowerer) fragment(n node) ir.Value {
+	var parts []ir.Value
+	for part := range n.Children() {
+		if kind := part.Kind(); kind == "block" || kind == "local_variable_declaration" || strings.HasSuffix(kind, "_statement") {
+			l.statement(part)
+		} else {
+			parts = append(parts, l.expression(part))
+		}
+	}
+	if len(parts) == 0 {
+		return ir.None
+	}
+	return l.Opaque(l.at(n), parts...)
+}
+
+func (l *lowerer) array(n, elements node) ir.Value {
+	return l.Alloc(l.at(n), ir.List, nil, l.values(elements)...)
+}
+
+func (l *lowerer) values(list node) []ir.Arg {
+	var args []ir.Arg
+	for n := range list.Children() {
+		args = append(args, ir.Arg{Value: l.expression(n)})
+	}
+	return args
+}
+
+func (l *lowerer) binary(n node) ir.Value {
+	left := l.expression(n.Field("left"))
+	right := func() ir.Value { return l.expression(n.Field("right")) }
+	switch sign := n.Field("operator").Kind(); sign {
+	case "&&":
+		return l.And(left, right)
+	case "||":
+		return l.Or(left, right)
+	default:
+		return l.Operator(l.at(n), operatorOf(sign), left, right())
+	}
+}
+
+var operators = [...]string{
+	ir.Add: "+", ir.Subtract: "-", ir.Multiply: "*", ir.Divide: "/", ir.Remainder: "%",
+	ir.Equal: "==", ir.NotEqual: "!=", ir.Less: "<", ir.LessOrEqual: "<=", ir.Greater: ">", ir.GreaterOrEqual: ">=",
+}
+
+func operatorOf(sign string) ir.Operator {
+	for op, known := range operators {
+		if known == sign {
+			return ir.Operator(op)
+		}
+	}
+	return ir.Arithmetic
+}
+
+func (l *lowerer) unary(n node) ir.Value {
+	at, operand := l.at(n), l.expression(n.Field("operand"))
+	switch n.Field("operator").Kind() {
+	case "!":
+		return l.Operator(at, ir.Not, operand, ir.None)
+	case "-":
+		return l.Operator(at, ir.Subtract, l.Const(ir.Number, "0"), operand)
+	case "+":
+		return operand
+	default:
+		return l.someNumber(at, operand)
+	}
+}
+
+func (l *lowerer) assignment(n node) ir.Value {
+	at, target := l.at(n), l.place(n.Field("left"))
+	var value ir.Value
+	if sign := strings.TrimSuffix(n.Field("operator").Kind(), "="); sign == "" {
+		value = l.expression(n.Field("right"))
+	} else {
+		value = l.Operator(at, operatorOf(sign), l.read(target), l.expression(n.Field("right")))
+	}
+	l.write(at, target, value)
+	return value
+}
+
+func (l *lowerer) update(n node) ir.Value {
+	at, operand, op := l.at(n), n.Child(0), ir.Subtract
+	if n.OfKind("++").Exists() {
+		op = ir.Add
+	}
+	target := l.place(operand)
+	before := l.read(target)
+	after := l.Operator(at, op, before, l.Const(ir.Number, "1"))
+	l.write(at, target, after)
+	if isPostfix := operand.Span().Start == n.Span().Start; isPostfix {
+		return before
+	}
+	return after
+}

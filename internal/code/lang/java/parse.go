@@ -1,0 +1,95 @@
+package java
+
+import (
+	"bytes"
+	"regexp"
+	"slices"
+	"sync"
+
+	"stile/internal/code/ir"
+	"stile/internal/code/syntax"
+)
+
+// parse returns a file's tree and the places that are not Java. A file that
+// fails is parsed again in a mended form, in which every offset is the same.
+func parse(source []byte) (*syntax.Tree, []ir.Span, error) {
+	tree, err := javaGrammar.Parse(source)
+	if err != nil || tree.Broken() == nil {
+		return tree, nil, err
+	}
+	if respelled := respell(source); !bytes.Equal(respelled, source) {
+		source, tree = respelled, reparse(tree, respelled)
+	}
+	broken := tree.Broken()
+	if closers := missingClosers(source); broken != nil && closers != nil {
+		tree = reparse(tree, slices.Concat(source, closers))
+	}
+	return tree, broken, nil
+}
+
+// reparse swaps a tree for that of another source, if that can be had.
+func reparse(tree *syntax.Tree, source []byte) *syntax.Tree {
+	better, err := javaGrammar.Parse(source)
+	if err != nil {
+		return tree
+	}
+	tree.Close()
+	return better
+}
+
+// commentOrLiteral matches text in which brackets and keywords mean nothing.
+const commentOrLiteral = `//.*|/\*(?s:.*?)(?:\*/|\z)|"""(?s:\\.|.)*?(?:"""|\z)|"(?:\\.|[^"\\\n])*"?|'(?:\\.|[^'\\\n])*'?`
+
+// newerSyntax matches Java that the grammar lacks. Its groups hold what can be left out.
+var newerSyntax = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(commentOrLiteral +
+		`|\b(import\s+module\s+[\w.]+\s*;)` +
+		`|(@[\w.]+\s*)\.\.\.` + // String @Nullable ... names
+		`|\b(?:case|instanceof)\s+((?:\w+\.)+)[A-Z]\w*\s*\(` + // case Shape.Circle(var radius)
+		`|\bcase\s+(final)\s` +
+		`|\bcase\s+[\w.]+\s+_((?:\s*,\s*[\w.]+\s+_)+)` + // case Circle _, Square _
+		`|[;}]\s*(?:supe|thi)([rs])\s*\(`) // a constructor call after other statements
+})
+
+// A late super(...) or this(...) loses its last letter, and parses as a call of one of these.
+const lateSuper, lateThis = "supe", "thi"
+
+// respell blanks out what the grammar does not know and the analysis does not need.
+func respell(source []byte) []byte {
+	respelled := bytes.Clone(source)
+	for _, match := range newerSyntax().FindAllSubmatchIndex(source, -1) {
+		for group := range slices.Chunk(match[2:], 2) {
+			for i := group[0]; i < group[1]; i++ {
+				respelled[i] = ' '
+			}
+		}
+	}
+	return respelled
+}
+
+var bracket = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(commentOrLiteral + `|[(){}]`) })
+
+// missingClosers returns what would close the brackets of a file that stops
+// half-way. Without it the grammar gives up on the whole class.
+func missingClosers(source []byte) []byte {
+	var open []byte
+	for _, match := range bracket().FindAllIndex(source, -1) {
+		switch c := source[match[0]]; c {
+		case '(', '{':
+			open = append(open, c)
+		case ')':
+			open = bytes.TrimSuffix(open, []byte("("))
+		case '}':
+			open = open[:max(bytes.LastIndexByte(open, '{'), 0)]
+		}
+	}
+	var closers []byte
+	for _, c := range slices.Backward(open) {
+		if c == '(' {
+			closers = append(closers, "\n)"...)
+		} else {
+			closers = append(closers, "\n;}"...)
+		}
+	}
+	return closers
+}
