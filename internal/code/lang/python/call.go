@@ -1,0 +1,71 @@
+package python
+
+import (
+	"strings"
+
+	"stile/internal/code/ir"
+)
+
+// memberName maps the special methods that the solver knows to its names for them.
+func memberName(name string) string {
+	switch name {
+	case "__init__":
+		return ir.Constructor
+	case "__call__":
+		return ir.Invoke
+	case "__aenter__":
+		return enterMethod
+	}
+	return name
+}
+
+func (l *lowerer) call(n node) ir.Value {
+	at, callee := n.Span(), n.Field("function")
+	if callee.Kind() != "attribute" {
+		if l.isSuper(n) {
+			return l.Get(at, l.receiver)
+		}
+		return l.Call(at, l.expression(callee), l.callArguments(n)...)
+	}
+	object, name := callee.Child(0), attributeName(callee)
+	switch {
+	case name == "__new__" && l.Current().Name == ir.Constructor:
+		return l.Get(at, l.receiver)
+	case l.isSuper(object):
+		return l.CallSuper(at, l.Get(object.Span(), l.receiver), name, l.callArguments(n)...)
+	}
+	return l.CallMethod(at, l.expression(object), name, l.callArguments(n)...)
+}
+
+func (l *lowerer) isSuper(n node) bool {
+	return l.receiver != 0 && n.Kind() == "call" && n.Child(0).Text() == "super"
+}
+
+func (l *lowerer) callArguments(call node) []ir.Arg {
+	list := call.Field("arguments")
+	if list.Kind() == "generator_expression" {
+		return []ir.Arg{{Value: l.comprehension(list)}}
+	}
+	return l.arguments(list)
+}
+
+// arguments lowers the items of an argument list, list, tuple or set.
+func (l *lowerer) arguments(list node) []ir.Arg {
+	var args []ir.Arg
+	for child := range list.Children() {
+		switch {
+		case child.Kind() == "keyword_argument":
+			args = append(args, ir.Arg{Name: child.Field("name").Text(), Value: l.expression(child.Field("value"))})
+		case child.Kind() == "dictionary_splat":
+			args = append(args, ir.Arg{Spread: ir.SpreadFields, Value: l.expression(child)})
+		case isStarred(child):
+			args = append(args, ir.Arg{Spread: ir.SpreadElements, Value: l.expression(child)})
+		default:
+			args = append(args, ir.Arg{Value: l.expression(child)})
+		}
+	}
+	return args
+}
+
+// isStarred goes by the text, because the grammar reads *a.b() as (*a).b().
+func isStarred(n node) bool { return strings.HasPrefix(n.Text(), "*") }

@@ -1,0 +1,84 @@
+// Package python lowers Python source to IR and resolves its imports.
+package python
+
+import (
+	"path"
+	"strings"
+
+	grammar "github.com/tree-sitter/tree-sitter-python/bindings/go"
+
+	"stile/internal/code/ir"
+	"stile/internal/code/lang"
+	"stile/internal/code/syntax"
+)
+
+// Operators whose meaning depends on their operands are calls of these
+// methods, which rules/python/core.yaml gives a behavior.
+const (
+	containsMethod = "(in)"
+	deleteMethod   = "(del)"
+	divideMethod   = "(/)"
+	formatMethod   = "(%)"
+	iterateMethod  = "(iter)"
+	sliceMethod    = "(slice)"
+	templateMethod = "(template)"
+	enterMethod    = "__enter__"
+)
+
+var parser = syntax.NewGrammar(grammar.Language)
+
+// Language is the Python front end.
+type Language struct{}
+
+// Name implements lang.Language.
+func (Language) Name() string { return "python" }
+
+// Role implements lang.Language. Type stubs hold no code, so they are unrelated.
+func (Language) Role(file string) lang.Role {
+	if ext := path.Ext(file); strings.EqualFold(ext, ".py") || strings.EqualFold(ext, ".pyw") {
+		return lang.Source
+	}
+	return lang.Unrelated
+}
+
+// Lower implements lang.Language.
+func (Language) Lower(file string, source []byte) (*ir.File, error) {
+	tree, err := parser.Parse(source)
+	if err != nil {
+		return nil, err
+	}
+	defer tree.Close()
+
+	l := &lowerer{
+		Builder:   ir.NewBuilder(file, file),
+		globals:   map[string]ir.Var{},
+		imported:  map[ir.Var]string{},
+		typeNames: map[string]*ir.Type{},
+	}
+	l.File.Module = strings.ReplaceAll(modulePath(file), "/", ".")
+	l.File.Broken = tree.Broken()
+	l.hoist(tree.Root())
+	l.block(tree.Root())
+	return l.Finish(), nil
+}
+
+type node = syntax.Node
+
+// lowerer holds the state of one file's lowering.
+type lowerer struct {
+	*ir.Builder
+	frame
+	globals map[string]ir.Var
+	// imported is what each top-level name was last imported from.
+	imported map[ir.Var]string
+	// typeNames are the file's type parameters, which map to nil, and its aliases of scalar types.
+	typeNames    map[string]*ir.Type
+	finallyDepth int
+}
+
+// frame is the state of the function or class body being lowered.
+type frame struct {
+	class    *classBody // set directly in a class body, not in its methods
+	receiver ir.Var     // of the enclosing method
+	managed  ir.Var     // holds what a context manager function yields
+}
