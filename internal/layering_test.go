@@ -16,7 +16,7 @@ import (
 var layers = []string{
 	"bench", "cmd",
 	"cli", "agent", "guard", "report", "runner", "scan",
-	"code", "code/index", "code/taint", "code/model", "rules", "code/lang", "code/syntax", "code/ir",
+	"code", "code/index", "code/taint", "code/model", "rules", "code/lang", "code/syntax", "code/ir", "code/wire",
 	"cache", "workspace", "git", "config", "finding",
 }
 
