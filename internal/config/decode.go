@@ -105,7 +105,10 @@ func (c *conformer) resolve(node *yaml.Node, key string) (*yaml.Node, error) {
 		return nil, c.errorAt(node, key, errors.New("aliases expand to too many values"))
 	}
 	if node.Alias != nil {
-		return node.Alias, nil
+		node = node.Alias
+	}
+	if node.Style&yaml.TaggedStyle != 0 && node.Tag != "!!str" {
+		return nil, c.errorAt(node, key, fmt.Errorf("YAML reads %s as a tag; a value that starts with ! needs quotes", node.Tag))
 	}
 	return node, nil
 }

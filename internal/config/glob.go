@@ -23,7 +23,11 @@ func (g Glob) Matches(path string) bool {
 		pattern = "**/" + pattern
 	}
 	pattern = strings.TrimPrefix(strings.TrimPrefix(pattern, "./"), "/")
-	return !folderOnly && doublestar.MatchUnvalidated(pattern, path) || doublestar.MatchUnvalidated(pattern+"/**/*", path)
+	matches := func(pattern string) bool {
+		return !folderOnly && doublestar.MatchUnvalidated(pattern, path) || doublestar.MatchUnvalidated(pattern+"/**/*", path)
+	}
+	// Routers name folders like [id], so brackets also stand for themselves.
+	return matches(pattern) || strings.Contains(pattern, "[") && matches(strings.ReplaceAll(pattern, "[", `\[`))
 }
 
 func (g *Glob) check() error {

@@ -85,14 +85,23 @@ func Set(name, text string, out any) error {
 	if text = strings.TrimSpace(text); text == "" {
 		return nil
 	}
-	node := &yaml.Node{Kind: yaml.ScalarNode, Value: text}
+	node := scalar(text)
 	if _, isList := out.(*[]Category); isList {
 		node = &yaml.Node{Kind: yaml.SequenceNode}
 		for item := range strings.SplitSeq(text, ",") {
-			node.Content = append(node.Content, &yaml.Node{Kind: yaml.ScalarNode, Value: item})
+			node.Content = append(node.Content, scalar(item))
 		}
 	}
 	return Section{file: name, node: node}.Decode(out)
+}
+
+// scalar is text as a YAML value. Only a file can leave a value out, so "null" is just a word.
+func scalar(text string) *yaml.Node {
+	node := &yaml.Node{Kind: yaml.ScalarNode, Value: text}
+	if isNull(node) {
+		node.Style = yaml.DoubleQuotedStyle
+	}
+	return node
 }
 
 // With returns the settings in force in a project, with every value set.

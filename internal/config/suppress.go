@@ -1,6 +1,7 @@
 package config
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -18,12 +19,12 @@ import (
 const (
 	suppressionsKey = "suppressions"
 	byteOrderMark   = "\ufeff"
-	lockPatience    = 2 * time.Second
+	lockPatience    = 5 * time.Second
 )
 
 // AddSuppression records a finding in the .stile.yaml in dir, and changes
 // nothing else in that file. It reports false if the file already covers the finding.
-func AddSuppression(dir, id, rule, path, reason string) (added bool, err error) {
+func AddSuppression(dir string, entry Suppression) (added bool, err error) {
 	name := filepath.Join(dir, ProjectFile)
 	lock, err := acquire(name + ".lock")
 	if err != nil {
@@ -51,10 +52,10 @@ func AddSuppression(dir, id, rule, path, reason string) (added bool, err error) 
 	if err != nil {
 		return false, err
 	}
-	if _, covered := before.Suppression(id, rule, path); covered {
+	if _, covered := before.Suppression(entry.ID, entry.Rule, entry.Path); covered {
 		return false, nil
 	}
-	text, err := withEntry(before, string(data), Suppression{ID: id, Rule: rule, Path: path, Reason: reason})
+	text, err := withEntry(before, string(data), entry)
 	if err != nil {
 		return false, err
 	}
@@ -159,8 +160,7 @@ func (d *document) add(root *yaml.Node, fields []string) {
 		d.insertItem(end, indent+2, fields)
 		d.insert(end, strings.Repeat(" ", indent)+suppressionsKey+":")
 	case isNull(list), list.Kind == yaml.SequenceNode && len(list.Content) == 0 && root.Style != yaml.FlowStyle:
-		d.replace(list, " "+list.Value, "")
-		d.replace(list, " []", "")
+		d.replace(list, " "+cmp.Or(list.Value, "[]"), "")
 		d.insertItem(list.Line, indent+2, fields)
 	case list.Style == yaml.FlowStyle:
 		d.replace(list, "[", "["+flow(fields)+", ")

@@ -59,15 +59,12 @@ func (c *Category) UnmarshalText(text []byte) error {
 func OneOf[T ~string](value *T, text string, choices ...T) error {
 	at := slices.Index(choices, T(strings.ToLower(strings.TrimSpace(text))))
 	if at < 0 {
-		list := string(choices[0])
-		for i, choice := range choices[1:] {
-			separator := ", "
-			if i == len(choices)-2 {
-				separator = " or "
-			}
-			list += separator + string(choice)
+		var names []string
+		for _, choice := range choices {
+			names = append(names, string(choice))
 		}
-		return fmt.Errorf("expected %s, not %.60q", list, text)
+		last := len(names) - 1
+		return fmt.Errorf("expected %s or %s, not %.60q", strings.Join(names[:last], ", "), names[last], text)
 	}
 	*value = choices[at]
 	return nil
