@@ -1,0 +1,127 @@
+package report
+
+import (
+	"bytes"
+	"cmp"
+	"fmt"
+	"strings"
+
+	"stile/internal/finding"
+)
+
+type markdown struct{ out *bytes.Buffer }
+
+func (m markdown) block(lines ...string) {
+	m.out.WriteString("\n" + strings.Join(lines, "\n") + "\n")
+}
+
+func (m markdown) result(r *finding.Result, o Options) {
+	m.out.WriteString("# Stile security scan\n")
+	m.block("**" + Summary(r, o.FailOn) + "**")
+	if added := AddedSuppressions(r); len(added) > 0 {
+		lines := []string{"> **" + addedHeading(len(added)) + ":**", ">"}
+		for _, s := range added {
+			lines = append(lines, "> - "+markdownHeading(s.Finding)+". Reason: "+codeSpan(s.Reason))
+		}
+		m.block(lines...)
+	}
+	for _, notice := range r.Notices {
+		m.block("**Note:** " + prose(notice))
+	}
+	if line := leftOut(r.Coverage.LeftOut); line != "" {
+		m.block(line)
+	}
+	for _, f := range r.Findings {
+		m.finding(f)
+	}
+	if gaps := r.Coverage.Gaps; len(gaps) > 0 {
+		m.block("## " + gapHeading(gaps))
+		m.block("- " + strings.Join(GapLines(gaps, prose, codeSpan), "\n- "))
+	}
+}
+
+func markdownHeading(f finding.Finding) string {
+	return strings.ToUpper(string(f.Severity)) + ": " + prose(cmp.Or(f.Title, f.Rule)) + " in " + codeSpan(Place(f.Path, f.Range.Start.Line))
+}
+
+func (m markdown) finding(f finding.Finding) {
+	m.block("## " + markdownHeading(f))
+	m.block(prose(f.Description))
+	if len(f.Excerpt) > 0 {
+		var code bytes.Buffer
+		text{out: &code}.frame(f, "")
+		fence := fenceFor(code.String(), "```")
+		m.block(fence+"text", code.String()+fence)
+	}
+	var steps []string
+	for i, step := range f.Trace {
+		steps = append(steps, fmt.Sprintf("%d. %s: %s", i+1, codeSpan(Place(step.Path, step.Line)), codeSpan(step.Note)))
+	}
+	if steps != nil {
+		m.block(steps...)
+	}
+	m.block("**Fix:** " + prose(f.Fix.Guidance))
+	m.block(prose(identity(f) + " · " + string(f.Confidence) + " confidence"))
+}
+
+// fenceFor returns a run of backticks, no shorter than least, that code does not hold.
+func fenceFor(code, least string) string {
+	longest, run := len(least)-1, 0
+	for _, r := range code {
+		if run++; r != '`' {
+			run = 0
+		}
+		longest = max(longest, run)
+	}
+	return strings.Repeat("`", longest+1)
+}
+
+// codeSpan quotes untrusted text, so that none of it is markup, a link or a mention.
+func codeSpan(s string) string {
+	s = Plain(s)
+	fence := fenceFor(s, "`")
+	if s == "" || len(fence) > 1 {
+		s = " " + s + " "
+	}
+	return fence + s + fence
+}
+
+// prose escapes a sentence. What it holds in backticks stays code, and so does any word that a site would link.
+func prose(s string) string {
+	var out strings.Builder
+	span := func(code string) {
+		// A span that touched a word or another span could be read as part of it.
+		if text := out.String(); text != "" && !strings.HasSuffix(text, " ") && !strings.HasSuffix(text, "(") {
+			out.WriteByte(' ')
+		}
+		out.WriteString(codeSpan(code))
+	}
+	for i, part := range strings.Split(Plain(strings.Join(strings.Fields(s), " ")), "`") {
+		if i%2 == 1 && part != "" {
+			span(part)
+			continue
+		}
+		for j, word := range strings.Split(part, " ") {
+			if j > 0 {
+				out.WriteByte(' ')
+			}
+			if strings.ContainsAny(word, "@#") || strings.Contains(word, "://") || strings.Contains(strings.ToLower(word), "www.") {
+				span(word)
+			} else {
+				escapeWord(&out, word)
+			}
+		}
+	}
+	return strings.TrimSpace(out.String())
+}
+
+func escapeWord(out *strings.Builder, word string) {
+	first := strings.TrimSpace(out.String()) == ""
+	for i, r := range word {
+		startsBlock := first && strings.ContainsRune("-+=.)", r) && strings.Trim(word[:i], "0123456789") == ""
+		if startsBlock || strings.ContainsRune(`\*_[]<>&~|$`, r) {
+			out.WriteByte('\\')
+		}
+		out.WriteRune(r)
+	}
+}

@@ -1,0 +1,54 @@
+package report
+
+import (
+	"strconv"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"golang.org/x/text/width"
+)
+
+// Plain makes untrusted text safe to show on one line. Control characters,
+// line breaks, bidirectional marks and other invisible characters are spelled out.
+func Plain(s string) string {
+	var out strings.Builder
+	for _, r := range s {
+		switch {
+		case r == '\t':
+			out.WriteByte(' ')
+		case isHidden(r):
+			out.WriteString(strings.Trim(strconv.QuoteRuneToASCII(r), "'"))
+		default:
+			out.WriteRune(r)
+		}
+	}
+	return out.String()
+}
+
+// Short is Plain, cut to at most limit characters.
+func Short(s string, limit int) string {
+	if s = Plain(s); utf8.RuneCountInString(s) <= limit {
+		return s
+	}
+	return string([]rune(s)[:limit-1]) + "…"
+}
+
+func isHidden(r rune) bool { return !unicode.IsGraphic(r) }
+
+// cells is how many columns of a terminal plain text takes.
+func cells(s string) int {
+	n := 0
+	for _, r := range s {
+		switch kind := width.LookupRune(r).Kind(); {
+		case unicode.In(r, unicode.Mn, unicode.Me):
+		case kind == width.EastAsianWide || kind == width.EastAsianFullwidth:
+			n += 2
+		default:
+			n++
+		}
+	}
+	return n
+}
+
+func pad(s string, columns int) string { return s + strings.Repeat(" ", max(columns-cells(s), 0)) }

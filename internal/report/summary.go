@@ -1,0 +1,203 @@
+package report
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"stile/internal/config"
+	"stile/internal/finding"
+)
+
+// Summary says in one line what a scan found, and never reads as clean when something went unchecked.
+func Summary(r *finding.Result, failOn config.Gate) string {
+	parts := []string{outcome(r)}
+	if len(r.Findings) > 0 && failOn != "" && failOn != config.Never {
+		parts = append(parts, gateOutcome(r.Findings, finding.Severity(failOn)))
+	}
+	if n := len(r.Suppressed); n > 0 {
+		part := fmt.Sprintf("%d suppressed", n)
+		if added := len(AddedSuppressions(r)); added > 0 {
+			part += fmt.Sprintf(" (%d by this change)", added)
+		}
+		parts = append(parts, part)
+	}
+	if n := len(r.Coverage.Gaps); n > 0 {
+		parts = append(parts, Count(n, "coverage gap"))
+	}
+	return strings.Join(parts, "; ") + "."
+}
+
+func outcome(r *finding.Result) string {
+	noun, file := "finding", "file"
+	if r.Mode == finding.Diff {
+		noun, file = "new finding", "changed file"
+	}
+	files := Count(r.Coverage.FilesScanned, file)
+	switch {
+	case len(r.Findings) > 0:
+		return fmt.Sprintf("%s (%s), %s scanned", Count(len(r.Findings), noun), bySeverity(r.Findings), files)
+	case scannedNothing(r):
+		return "Nothing was scanned"
+	default:
+		return fmt.Sprintf("No %ss, %s scanned", noun, files)
+	}
+}
+
+func scannedNothing(r *finding.Result) bool {
+	return r.Coverage.FilesScanned == 0 && len(r.Findings)+len(r.Suppressed) == 0
+}
+
+func gateOutcome(findings []finding.Finding, threshold finding.Severity) string {
+	n := 0
+	for _, f := range findings {
+		if f.FailsGate(threshold) {
+			n++
+		}
+	}
+	switch n {
+	case 0:
+		return "none fails the gate"
+	case 1:
+		return "1 fails the gate"
+	default:
+		return fmt.Sprintf("%d fail the gate", n)
+	}
+}
+
+func bySeverity(findings []finding.Finding) string {
+	counts := map[finding.Severity]int{}
+	for _, f := range findings {
+		counts[f.Severity]++
+	}
+	var parts []string
+	for _, severity := range []finding.Severity{finding.Critical, finding.High, finding.Medium, finding.Low} {
+		if n := counts[severity]; n > 0 {
+			parts = append(parts, fmt.Sprintf("%d %s", n, severity))
+		}
+	}
+	return strings.Join(parts, ", ")
+}
+
+// leftOut says which source files were skipped on purpose, or is empty.
+func leftOut(l finding.LeftOut) string {
+	var parts []string
+	for _, group := range []struct {
+		n    int
+		noun string
+	}{{l.Tests, "test file"}, {l.Vendored, "vendored file"}, {l.Generated, "generated file"}, {l.Excluded, "excluded file"}} {
+		if group.n > 0 {
+			parts = append(parts, Count(group.n, group.noun))
+		}
+	}
+	if parts == nil {
+		return ""
+	}
+	return "Left out: " + strings.Join(parts, ", ") + "."
+}
+
+// Count puts a number before a regular noun.
+func Count(n int, noun string) string {
+	if n != 1 {
+		noun += "s"
+	}
+	return strconv.Itoa(n) + " " + noun
+}
+
+// Place is `path:line`, made plain.
+func Place(path string, line int) string { return Plain(path) + ":" + strconv.Itoa(line) }
+
+// AddedSuppressions returns the suppressions that the scanned change itself brings.
+func AddedSuppressions(r *finding.Result) []finding.Suppressed {
+	return slices.DeleteFunc(slices.Clone(r.Suppressed), func(s finding.Suppressed) bool { return !s.AddedByChange })
+}
+
+// Failed reports whether a check broke.
+func Failed(r *finding.Result) bool {
+	return slices.ContainsFunc(r.Coverage.Gaps, func(g finding.Gap) bool { return g.Failed })
+}
+
+func weaknesses(cwe []int) []string {
+	var names []string
+	for _, n := range cwe {
+		names = append(names, "CWE-"+strconv.Itoa(n))
+	}
+	return names
+}
+
+// A brief list of gaps shows this many reasons, and this many paths for each.
+const (
+	briefReasons = 8
+	briefPaths   = 3
+)
+
+// gapGroup is the gaps that share a reason.
+type gapGroup struct {
+	reason string
+	failed bool
+	paths  []string
+}
+
+// briefGaps groups gaps by reason, failures and then large groups first. rest counts the gaps in the groups that it drops.
+func briefGaps(gaps []finding.Gap) (groups []gapGroup, rest int) {
+	index := map[finding.Gap]int{}
+	for _, gap := range gaps {
+		key := finding.Gap{Reason: gap.Reason, Failed: gap.Failed}
+		if _, seen := index[key]; !seen {
+			index[key] = len(groups)
+			groups = append(groups, gapGroup{reason: gap.Reason, failed: gap.Failed})
+		}
+		group := &groups[index[key]]
+		group.paths = append(group.paths, cmp.Or(gap.Path, "."))
+	}
+	slices.SortStableFunc(groups, func(a, b gapGroup) int { return cmp.Compare(b.weight(len(gaps)), a.weight(len(gaps))) })
+	shown := min(len(groups), briefReasons)
+	for _, group := range groups[shown:] {
+		rest += len(group.paths)
+	}
+	return groups[:shown], rest
+}
+
+func (g gapGroup) weight(total int) int {
+	if g.failed {
+		return total + len(g.paths)
+	}
+	return len(g.paths)
+}
+
+// GapLines describes gaps briefly, a line for each reason, with reasons and paths passed through the given functions.
+func GapLines(gaps []finding.Gap, reason, path func(string) string) []string {
+	groups, rest := briefGaps(gaps)
+	var lines []string
+	for _, group := range groups {
+		var paths []string
+		for _, p := range group.paths[:min(len(group.paths), briefPaths)] {
+			paths = append(paths, path(p))
+		}
+		line := strings.Join(paths, ", ")
+		if more := len(group.paths) - len(paths); more > 0 {
+			line += fmt.Sprintf(" and %d more", more)
+		}
+		if group.failed {
+			line += ": the check failed"
+		}
+		lines = append(lines, line+": "+reason(group.reason))
+	}
+	if rest > 0 {
+		lines = append(lines, fmt.Sprintf("and %d more for other reasons", rest))
+	}
+	return lines
+}
+
+// gapHeading introduces GapLines, and says where the whole list is if they cut it.
+func gapHeading(gaps []finding.Gap) string {
+	groups, rest := briefGaps(gaps)
+	if rest > 0 || slices.ContainsFunc(groups, func(g gapGroup) bool { return len(g.paths) > briefPaths }) {
+		return "Not checked, or not in full (--json lists all)"
+	}
+	return "Not checked, or not in full"
+}
+
+func addedHeading(n int) string { return "This change suppresses " + Count(n, "finding") }

@@ -1,0 +1,181 @@
+package report
+
+import (
+	"bytes"
+	"cmp"
+	"fmt"
+	"strings"
+
+	"stile/internal/finding"
+)
+
+// Terminal describes where text goes. Its zero value is a file or pipe: no colour, and no wrapping.
+type Terminal struct {
+	Color bool
+	Width int
+}
+
+// widestProse keeps paragraphs readable on a wide terminal.
+const widestProse = 100
+
+// style is the parameters of an ANSI SGR sequence.
+type style string
+
+const (
+	bold    style = "1"
+	faint   style = "2"
+	cyan    style = "36"
+	good    style = "1;32"
+	warning style = "1;33"
+	bad     style = "1;31"
+	worst   style = "1;35"
+)
+
+func severityStyle(s finding.Severity) style {
+	switch s {
+	case finding.Critical:
+		return worst
+	case finding.High:
+		return bad
+	case finding.Medium:
+		return warning
+	default:
+		return bold
+	}
+}
+
+type text struct {
+	out *bytes.Buffer
+	Terminal
+}
+
+func (t text) paint(s style, words string) string {
+	if !t.Color || words == "" {
+		return words
+	}
+	return "\x1b[" + string(s) + "m" + words + "\x1b[0m"
+}
+
+func (t text) line(parts ...string) {
+	t.out.WriteString(strings.TrimRight(strings.Join(parts, ""), " "))
+	t.out.WriteByte('\n')
+}
+
+// paragraph writes untrusted prose after a label, wrapped under its first word.
+func (t text) paragraph(label string, s style, prose string) {
+	indent := cells(label)
+	line, used := t.paint(s, label), indent
+	for i, word := range strings.Fields(prose) {
+		word = Plain(word)
+		switch {
+		case i == 0:
+		case t.Width > 0 && used+1+cells(word) > min(t.Width, widestProse):
+			t.line(line)
+			line, used = strings.Repeat(" ", indent), indent
+		default:
+			word = " " + word
+		}
+		line += word
+		used += cells(word)
+	}
+	t.line(line)
+}
+
+func (t text) result(r *finding.Result, o Options) {
+	for _, f := range r.Findings {
+		t.finding(f)
+	}
+	if gaps := r.Coverage.Gaps; len(gaps) > 0 {
+		t.line(t.paint(warning, gapHeading(gaps)+":"))
+		for _, line := range GapLines(gaps, Plain, Plain) {
+			t.line("  ", line)
+		}
+		t.line()
+	}
+	if added := AddedSuppressions(r); len(added) > 0 {
+		t.line(t.paint(warning, "! "+addedHeading(len(added))+":"))
+		for _, s := range added {
+			t.line("  ", t.heading(s.Finding))
+			t.paragraph("    Reason: ", faint, s.Reason)
+		}
+		t.line()
+	}
+	for _, notice := range r.Notices {
+		t.paragraph("Note: ", warning, notice)
+	}
+	if line := leftOut(r.Coverage.LeftOut); line != "" {
+		t.line(t.paint(faint, line))
+	}
+	t.line(t.paint(summaryStyle(r), Summary(r, o.FailOn)))
+}
+
+func summaryStyle(r *finding.Result) style {
+	switch {
+	case len(r.Findings) > 0:
+		return bad
+	case scannedNothing(r) || len(r.Coverage.Gaps)+len(AddedSuppressions(r)) > 0:
+		return warning
+	default:
+		return good
+	}
+}
+
+func (t text) heading(f finding.Finding) string {
+	place := fmt.Sprintf("%s:%d", Place(f.Path, f.Range.Start.Line), f.Range.Start.Col)
+	heading := t.paint(severityStyle(f.Severity), strings.ToUpper(string(f.Severity))) + "  " +
+		t.paint(bold, Plain(cmp.Or(f.Title, f.Rule))) + "  " + t.paint(cyan, place)
+	if f.Confidence != finding.HighConfidence {
+		heading += t.paint(faint, "  ("+string(f.Confidence)+" confidence)")
+	}
+	return heading
+}
+
+func (t text) finding(f finding.Finding) {
+	t.line(t.heading(f))
+	t.paragraph("  ", faint, f.Description)
+	t.line()
+	if len(f.Excerpt) > 0 {
+		t.frame(f, "  ")
+		t.line()
+	}
+	if len(f.Trace) > 0 {
+		t.trace(f.Trace)
+		t.line()
+	}
+	t.paragraph("  Fix: ", good, f.Fix.Guidance)
+	t.line("  ", t.paint(faint, Plain(identity(f))))
+	t.line()
+}
+
+func identity(f finding.Finding) string {
+	return strings.Join(append(append([]string{f.Rule}, weaknesses(f.CWE)...), "id "+f.ID), " · ")
+}
+
+func (t text) frame(f finding.Finding, margin string) {
+	mark := severityStyle(f.Severity)
+	for _, l := range frame(f) {
+		t.line(margin, t.paint(faint, l.number+" │"), " ", l.before, t.paint(bold, l.marked), l.after)
+		if blanks, carets := l.underline(); carets != "" {
+			t.line(margin, t.paint(faint, pad("", len(l.number))+" │"), " ", blanks, t.paint(mark, carets))
+		}
+	}
+}
+
+func (t text) trace(steps []finding.Step) {
+	columns := 0
+	for _, step := range steps {
+		columns = max(columns, cells(Place(step.Path, step.Line)))
+	}
+	for i, step := range steps {
+		role := "via"
+		switch {
+		case len(steps) == 1:
+			role = "at"
+		case i == 0:
+			role = "from"
+		case i == len(steps)-1:
+			role = "to"
+		}
+		t.line("  ", t.paint(faint, pad(role, 5)), t.paint(cyan, pad(Place(step.Path, step.Line), columns)), "  ", Plain(step.Note))
+	}
+}
