@@ -6,18 +6,8 @@ import (
 	"slices"
 	"strings"
 
-	jsgrammar "github.com/tree-sitter/tree-sitter-javascript/bindings/go"
-	tsgrammar "github.com/tree-sitter/tree-sitter-typescript/bindings/go"
-
 	"stile/internal/code/ir"
 	"stile/internal/code/lang"
-	"stile/internal/code/syntax"
-)
-
-var (
-	javaScript = syntax.NewGrammar(jsgrammar.Language)
-	typeScript = syntax.NewGrammar(tsgrammar.LanguageTypescript)
-	tsx        = syntax.NewGrammar(tsgrammar.LanguageTSX)
 )
 
 // extensions are those of source files, in the order in which an import tries them.
@@ -58,17 +48,6 @@ func (Language) Lower(file string, source []byte) (*ir.File, error) {
 	defer tree.Close()
 	b.File.Broken = tree.Broken()
 	return lowerProgram(b, tree.Root()), nil
-}
-
-func parse(file string, source []byte) (*syntax.Tree, error) {
-	switch extension(file) {
-	case ".tsx":
-		return tsx.Parse(source)
-	case ".ts", ".mts", ".cts":
-		return typeScript.Parse(source)
-	default:
-		return javaScript.Parse(source)
-	}
 }
 
 func extension(file string) string { return strings.ToLower(path.Ext(file)) }
