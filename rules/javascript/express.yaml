@@ -1,0 +1,59 @@
+# Express, with the middleware that adds to its requests.
+language: javascript
+types:
+  - {api: express-serve-static-core, is: express}
+  - {api: 'express.{Express,Application,IRouter}', is: express.Router}
+  - {api: '{express,express-promise-router,express.Router.use,express.Router.get,express.Router.post}()', is: express.Router}
+  - {api: 'express.{Router.route,Route.get,Route.post,Route.put,Route.patch,Route.delete,Route.all}()', is: express.Route}
+  - {api: express.Request, extends: http.IncomingMessage}
+  - {api: express.Response, extends: http.ServerResponse}
+  - {api: 'express.Response.{status,type,contentType,set,header,append,cookie,clearCookie,attachment,vary}()', is: express.Response}
+routes:
+  - {api: 'express.Router.{get,post,put,patch,delete,options,head,all}', path: 0, handler: 1+, parameters: &pair [{type: express.Request}, {type: express.Response}]}
+  - {api: 'express.Route.{get,post,put,patch,delete,options,head,all}', handler: 0+, parameters: *pair}
+callbacks:
+  - {api: express.Router.use, handler: 0+, parameters: *pair}
+  - {api: express.Router.param, handler: 1, parameters: [{type: express.Request}, {type: express.Response}, {}, {source: path parameter}]}
+  - {named: [req, res], parameters: *pair}
+  - {named: [req, _res], parameters: *pair}
+  - {named: [request, response], parameters: *pair}
+  - {named: [err, req, res], parameters: &afterError [{}, {type: express.Request}, {type: express.Response}]}
+  - {named: [error, req, res], parameters: *afterError}
+  # Multer's storage callbacks.
+  - {named: [req, file], parameters: [{type: express.Request}, {type: Express.Multer.File}]}
+sources:
+  - {api: express.Request.query, label: query parameter, object: true}
+  - {api: express.Request.params, label: path parameter, object: true}
+  - {api: express.Request.body, label: request body, object: true}
+  - {api: express.Request.cookies, label: cookie, object: true}
+  - {api: 'express.Request.{rawBody,param()}', label: request body}
+  - {api: 'express.Request.{originalUrl,path,hostname,host,subdomains}', label: request URL, safeFor: open-redirect}
+  - {api: 'express.Request.{get,header}()', when: {arg: 0, matches: '(?i)^(host|referr?er)$'}, label: request header, safeFor: open-redirect}
+  - {api: 'express.Request.{get,header}()', label: request header}
+  # Multer chooses an upload's path and filename itself.
+  - {api: '{express.Request.file,Express.Multer.File}.{originalname,buffer,mimetype}', label: uploaded file}
+  - {api: express.Request.files, label: uploaded file, object: true, safeFor: path-traversal}
+sinks:
+  - {api: express.Response.send, args: 0, textOnly: true, rule: xss, fix: 'Answer with res.json, render a template that escapes, or escape the value with escape-html.'}
+  - {api: 'express.Response.{redirect,location}', args: -1, rule: open-redirect}
+  - {api: 'express.Response.{set,header}', when: {arg: 0, matches: '(?i)^location$'}, args: 1, rule: open-redirect}
+  - api: 'express.Response.{sendFile,sendfile,download}'
+    unless: {arg: '1.root|2.root'}
+    args: 0
+    rule: path-traversal
+    fix: "Pass the name with a root, which Express confines it to: res.sendFile(name, { root: folder })."
+  - {api: 'express.Response.{sendFile,download}', args: [1.root, 2.root], rule: path-traversal}
+  - {api: express.Response.render, args: 0, rule: path-traversal, fix: Look the view up in a fixed map.}
+  - api: express.Response.render
+    args: 1.layout
+    rule: path-traversal
+    confidence: medium
+    fix: Template engines read options such as "layout" from the locals. Pass only the fields that the view needs.
+hardeners:
+  - {api: 'express.Response.{type,contentType}', when: {arg: 0, matches: &inert '(?i)json|^te?xt$|plain|csv|event-stream|octet-stream|pdf'}, rules: xss}
+  - {api: 'express.Response.{set,header}', when: [{arg: 0, matches: '(?i)^content-type$'}, {arg: 1, matches: *inert}], rules: xss}
+  - {api: 'express.Response.{set,header}', when: {arg: '0.Content-Type|0.content-type', matches: *inert}, rules: xss}
+  - {api: express.Response.attachment, rules: xss}
+behaviors:
+  - {api: 'express.Response.*', op: clean}
+  - {api: express-async-handler, op: same, of: 0}

@@ -1,0 +1,37 @@
+# Next.js, with the App Router and the Pages Router.
+language: javascript
+types:
+  - {api: next/server.NextRequest, extends: Request}
+  - {api: next/server.NextRequest.nextUrl, is: URL}
+  - {api: next/server.NextResponse, is: Response}
+  - {api: next.NextApiRequest, is: express.Request}
+  - {api: next.NextApiResponse, is: express.Response}
+  - {api: 'next.GetServerSidePropsContext.req', is: express.Request}
+  - {api: 'next.GetServerSidePropsContext.res', is: http.ServerResponse}
+routes:
+  - file: '**/app/**/route.{js,jsx,mjs,ts,tsx}'
+    function: [GET, POST, PUT, PATCH, DELETE, HEAD, OPTIONS]
+    parameters: [{type: next/server.NextRequest}, {type: next.PageProps}]
+  - {file: '**/pages/api/**', function: default, parameters: [{type: express.Request}, {type: express.Response}]}
+  - {file: '**/app/**/{page,layout}.{js,jsx,tsx}', function: [default, generateMetadata], parameters: [{type: next.PageProps}]}
+  - {file: '**/pages/**', function: getServerSideProps, parameters: [{type: next.GetServerSidePropsContext}]}
+  - {annotation: use server, rest: {source: server action argument}}
+callbacks:
+  - {file: '**/{middleware,proxy}.{js,ts}', function: [middleware, proxy], parameters: [{type: next/server.NextRequest}]}
+sources:
+  - {api: 'next.{PageProps,GetServerSidePropsContext}.params', label: path parameter, object: true}
+  - {api: 'next.{PageProps.searchParams,GetServerSidePropsContext.query}', label: query parameter, object: true}
+  - {api: next/server.NextRequest.nextUrl, label: request URL, safeFor: [open-redirect, ssrf]}
+  - {api: '{next/server.NextRequest.cookies,next/headers.cookies()}.{get,getAll}()', label: cookie}
+  - {api: next/headers.headers().get(), when: {arg: 0, matches: '(?i)^(host|referer|origin|x-forwarded-(host|proto))$'}, label: request header, safeFor: [open-redirect, ssrf]}
+  - {api: next/headers.headers().get(), label: request header}
+  # In the browser, a request goes out with the user's own rights.
+  - {api: 'next/navigation.{useSearchParams,useParams}()', label: page URL, safeFor: ssrf}
+  - {api: next/router.useRouter().query, label: page URL, safeFor: ssrf}
+sinks:
+  - {api: 'next/navigation.{redirect,permanentRedirect}', args: 0, rule: open-redirect}
+  - {api: 'next/{navigation,router}.useRouter().{push,replace}', args: 0, textOnly: true, rule: open-redirect}
+  - {api: Response.rewrite, args: 0, rule: ssrf}
+behaviors:
+  - {api: 'next/navigation.{redirect,permanentRedirect,notFound,forbidden,unauthorized}', op: exit}
+  - {api: next/cache.unstable_cache, op: same, of: 0}

@@ -1,0 +1,57 @@
+# Node's standard library, apart from HTTP.
+language: javascript
+types:
+  - {api: '{fs/promises,fs.promises,fs-extra,graceful-fs}', is: fs}
+  - {api: '{path.posix,path.win32,path/posix}', is: path}
+  - {api: 'crypto.{createHash,createHmac,Hash.update}()', is: crypto.Hash}
+sinks:
+  - api: '{child_process.exec,child_process.execSync,shelljs.exec,execa.execaCommand,execa.execaCommandSync,execa.command}'
+    args: 0
+    rule: command-injection
+    fix: Call execFile or spawn with a fixed program and a list of arguments, and no shell.
+  - api: &programs ['child_process.{spawn,spawnSync,execFile,execFileSync}', execa, 'execa.{execa,execaSync,sync}', cross-spawn, cross-spawn.sync]
+    when: &inShell {arg: '2.shell|1.shell', matches: '^true$|sh|cmd'}
+    args: 0
+    rule: command-injection
+    fix: &noShell Remove the shell option and pass the arguments as a list.
+  - {api: *programs, when: {arg: 2.shell, matches: '^true$|sh|cmd'}, args: 1, rule: command-injection, fix: *noShell}
+  - api: *programs
+    unless: *inShell
+    args: [0, 1]
+    shells: [sh, bash, zsh, dash, cmd, cmd.exe, powershell, pwsh]
+    rule: command-injection
+    fix: Run a fixed program directly, not through a shell, and pass the arguments as a list.
+  - {api: child_process.fork, args: 0, rule: command-injection, fix: Look the script up in a fixed map.}
+  - api: ['vm.{runInContext,runInNewContext,runInThisContext,compileFunction,Script,SourceTextModule}', 'vm2.{VM,NodeVM}.run']
+    args: 0
+    rule: code-injection
+    fix: A vm context is no security boundary. Keep the code constant and pass the data in the context.
+  - api:
+      - 'fs.{readFile,writeFile,appendFile,open,readdir,opendir,unlink,rm,rmdir,mkdir,truncate,chmod,chown}{,Sync}'
+      - 'fs.{readJson,writeJson,outputFile,outputJson,remove,emptyDir,ensureDir,ensureFile}{,Sync}'
+      - 'fs.{createReadStream,createWriteStream}'
+    args: 0
+    rule: path-traversal
+    fix: &confine Use path.basename, or path.resolve against the base folder and check that the result starts with that folder and path.sep.
+  - {api: 'fs.{rename,copyFile,cp,link,symlink,copy,move}{,Sync}', args: [0, 1], rule: path-traversal, fix: *confine}
+sanitizers:
+  - {api: 'path.{basename,extname}', rules: path-traversal}
+  - {api: '{querystring,qs}.{stringify,escape}', rules: [xss, ssrf, open-redirect]}
+  - {api: '{shell-quote.quote,shell-escape,shescape.Shescape.quote,shescape.Shescape.quoteAll}', rules: command-injection}
+guards:
+  # The result of path.relative climbs out of its base only if it starts so.
+  - {api: '*.startsWith', when: {arg: 0, matches: '^\.\.'}, args: self, outcome: falsy, origin: true, rules: path-traversal}
+behaviors:
+  - {api: ['path.{join,resolve,normalize}'], op: normalize, of: 0+}
+  - {api: 'fs.realpath{,Sync}', op: normalize, of: 0}
+  - {api: path.relative, op: derive, of: 1}
+  - {api: path.dirname, op: derive, of: 0}
+  - {api: ['{fs,child_process,os,dns,crypto.Hash}.**', execa, 'execa.*', shelljs.exec], op: clean}
+  - {api: 'crypto.{hash,randomBytes,randomUUID,timingSafeEqual,pbkdf2Sync,scryptSync}', op: clean}
+  - {api: '{Buffer.from,querystring.parse,querystring.unescape,qs.parse}', op: decode, of: 0}
+  - {api: Buffer.concat, op: derive, of: 0}
+  - {api: util.promisify, op: same, of: 0}
+  - {api: util.format, op: format, of: [0, 1+]}
+  - {api: process.nextTick, op: call, of: [0, 1+]}
+  - {api: process.exit, op: exit}
+  - {api: 'console.*', op: clean}

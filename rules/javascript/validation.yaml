@@ -1,0 +1,33 @@
+# Schemas, validators and escapers.
+language: javascript
+types:
+  - {api: '{zod.z,zod/v4,zod/v4.z,zod/v3,zod/v3.z,zod.coerce}', is: zod}
+  - {api: 'zod.{number,int,bigint,boolean,date,enum,nativeEnum,literal,uuid,guid,cuid,cuid2,ulid,ipv4,ipv6,iso.date,iso.datetime}()', is: zod.Scalar}
+  - {api: 'zod.{string,ZodString.min,ZodString.max,ZodString.trim}()', is: zod.ZodString}
+  - {api: 'zod.ZodString.{uuid,cuid,cuid2,ulid,ip,date,datetime}()', is: zod.Scalar}
+  - {api: 'zod.Scalar.{int,min,max,gt,gte,lt,lte,positive,nonnegative,optional,nullable,nullish,default,catch,describe,refine}()', is: zod.Scalar}
+  - {api: zod.Scalar, scalar: true}
+  - {api: '{isomorphic-dompurify,dompurify(),DOMPurify}', is: dompurify}
+  - {api: '{lodash-es,underscore}', is: lodash}
+sanitizers:
+  - api:
+      - '{escape-html,sanitize-html,xss,xss.filterXSS,dompurify.sanitize,serialize-javascript,striptags}'
+      - '{validator,lodash,he,handlebars.Utils}.{escape,escapeExpression}'
+      - '{he.encode,html-entities.encode,html-escaper.escape,lodash/escape,lodash.escape,handlebars.escapeExpression,ejs.escapeXML}'
+    rules: xss
+  - {api: '{sanitize-filename,filenamify}', rules: path-traversal}
+  - {api: '{slugify,md5,bcrypt.*,bcryptjs.*,argon2.*,jsonwebtoken.sign,uuid.v5}'}
+guards:
+  - api:
+      - 'validator.is{Int,Float,Numeric,Decimal,Boolean,UUID,Alpha,Alphanumeric,Hexadecimal,MongoId,Port,Slug,ISO8601,In}'
+      - uuid.validate
+    args: 0
+  # An address or a host name is inert in a command or a statement, yet still chooses a host.
+  - {api: ['validator.is{IP,FQDN}', 'net.isIP{,v4,v6}'], args: 0, rules: [command-injection, sql-injection, code-injection, path-traversal, xss]}
+behaviors:
+  - {api: 'zod.{object,strictObject,array,optional}', op: same, of: 0}
+  - {api: '*.{strict,partial,optional,refine}', op: same, of: self}
+  - {api: '*.{parse,parseAsync}', op: conform, of: [self, 0]}
+  - {api: 'validator.to{Int,Float,Boolean,Date}', op: number, of: 0}
+  - {api: '{he,html-entities}.decode', op: decode, of: 0}
+  - {api: jsonwebtoken.verify, op: clean}
