@@ -64,12 +64,17 @@ behaviors:
   - {api: '*.get', op: get, of: [self, 0]}
   - {api: '*.set', op: put, of: [self, 0, 1]}
   - {api: '*.delete', op: remove, of: [self, 0]}
-  - {api: '*.{at,find,findLast}', op: element, of: self}
+  - {api: '*.at', op: element, of: self}
   - {api: '*.{includes,has,hasOwnProperty,(in)}', op: contains, of: [self, 0]}
   - {api: '*.keys', op: keys, of: self}
   - {api: '*.values', op: values, of: self}
   - {api: '*.entries', op: entries, of: self}
-  - {api: '*.{forEach,filter}', op: each, of: [self, 0]}
+  - {api: '*.forEach', op: each, of: [self, 0]}
+  - {api: '*.filter', op: filter, of: [self, 0]}
+  - {api: '*.{find,findLast}', op: find, of: [self, 0]}
+  - {api: '*.some', op: some, of: [self, 0]}
+  - {api: '*.every', op: every, of: [self, 0]}
+  - {api: '*.{reduce,reduceRight}', op: reduce, of: [self, 0, 1]}
   - {api: '*.{map,flatMap}', op: transform, of: [self, 0]}
 
   # Objects
