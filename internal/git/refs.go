@@ -1,0 +1,77 @@
+package git
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"path/filepath"
+	"strings"
+)
+
+// Head returns the commit that is checked out, or the zero ID before the first commit.
+func (r *Repo) Head(ctx context.Context) (ID, error) {
+	if head, ok := r.looseHead(); ok {
+		return head, nil
+	}
+	head, err := r.commit(ctx, "HEAD")
+	if errors.Is(err, errNo) {
+		return ID{}, nil
+	}
+	return head, err
+}
+
+// looseHead answers without a process in the usual case: a detached HEAD, or a branch stored as a file.
+func (r *Repo) looseHead() (ID, bool) {
+	head := readLine(filepath.Join(r.gitDir, "HEAD"))
+	if branch, ok := strings.CutPrefix(head, "ref: refs/heads/"); ok && filepath.IsLocal(branch) {
+		head = readLine(filepath.Join(r.CommonDir, "refs", "heads", branch))
+	}
+	return parseID([]byte(head))
+}
+
+// Base returns the merge base of HEAD and ref, or the zero ID if ref is HEAD and there is no commit yet.
+func (r *Repo) Base(ctx context.Context, ref string) (ID, error) {
+	if strings.HasPrefix(ref, "-") || strings.HasPrefix(ref, "^") || strings.ContainsRune(ref, 0) {
+		return ID{}, fmt.Errorf("%q is not a valid ref", ref)
+	}
+	head, err := r.Head(ctx)
+	if err != nil || ref == "" || ref == "HEAD" {
+		return head, err
+	}
+	if head == (ID{}) {
+		return ID{}, fmt.Errorf("cannot compare with %q: the current branch has no commits yet", ref)
+	}
+	base, err := r.id(ctx, "merge-base", ref, head.String())
+	if errors.Is(err, errNo) {
+		return ID{}, fmt.Errorf("%q has no history in common with HEAD%s", ref, r.shallowHint())
+	}
+	if err != nil {
+		if _, lookup := r.commit(ctx, ref); errors.Is(lookup, errNo) {
+			return ID{}, fmt.Errorf("unknown ref %q: it names no commit in %s%s", ref, r.Top, r.shallowHint())
+		}
+	}
+	return base, err
+}
+
+func (r *Repo) shallowHint() string {
+	if readLine(filepath.Join(r.CommonDir, "shallow")) == "" {
+		return ""
+	}
+	return "; this clone is shallow, so fetch the ref and its history first (git fetch --unshallow)"
+}
+
+func (r *Repo) commit(ctx context.Context, ref string) (ID, error) {
+	return r.id(ctx, "rev-parse", "--verify", "--quiet", ref+"^{commit}")
+}
+
+func (r *Repo) id(ctx context.Context, args ...string) (ID, error) {
+	text, err := r.line(ctx, args...)
+	if err != nil {
+		return ID{}, err
+	}
+	id, ok := parseID([]byte(text))
+	if !ok {
+		return ID{}, fmt.Errorf("git %s answered %q, which is not an object ID", args[0], text)
+	}
+	return id, nil
+}

@@ -1,0 +1,76 @@
+package workspace
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/bmatcuk/doublestar/v4"
+)
+
+const ignoreFile = ".gitignore"
+
+// ignorePattern is one line of an ignore file.
+type ignorePattern struct {
+	glob       string
+	negated    bool
+	folderOnly bool
+	anchored   bool // matched against the path below the file's folder, not just the name
+}
+
+// readIgnoreFile returns a file's patterns. Git treats one that it cannot read as empty.
+func readIgnoreFile(file string) []ignorePattern {
+	content, _ := readFile(file, MaxFileSize)
+	var patterns []ignorePattern
+	for line := range strings.Lines(strings.TrimPrefix(string(content), "\uFEFF")) {
+		if p, ok := parseIgnorePattern(line); ok {
+			patterns = append(patterns, p)
+		}
+	}
+	return patterns
+}
+
+func parseIgnorePattern(line string) (p ignorePattern, ok bool) {
+	line = strings.TrimSuffix(strings.TrimSuffix(line, "\n"), "\r")
+	trimmed := strings.TrimRight(line, " ")
+	if strings.HasSuffix(trimmed, `\`) && trimmed != line {
+		trimmed += " "
+	}
+	if trimmed == "" || trimmed[0] == '#' {
+		return p, false
+	}
+	p.glob, p.negated = strings.CutPrefix(trimmed, "!")
+	p.glob, p.folderOnly = strings.CutSuffix(p.glob, "/")
+	p.anchored = strings.Contains(p.glob, "/")
+	p.glob = strings.TrimPrefix(p.glob, "/")
+	if p.anchored && (p.glob == "**" || strings.HasSuffix(p.glob, "/**")) {
+		p.glob += "/*" // to git, dir/** is what is inside dir, and not dir
+	}
+	if strings.ContainsAny(p.glob, "{}") {
+		p.glob = strings.NewReplacer(`\\`, `\\`, `\{`, `\{`, `\}`, `\}`, "{", `\{`, "}", `\}`).Replace(p.glob)
+	}
+	return p, true
+}
+
+// decide returns what the last matching pattern says of a path below the patterns' folder.
+func decide(patterns []ignorePattern, relative string, isFolder bool) (ignored, decided bool) {
+	name := path.Base(relative)
+	for _, p := range slices.Backward(patterns) {
+		subject := name
+		if p.anchored {
+			subject = relative
+		}
+		if (isFolder || !p.folderOnly) && doublestar.MatchUnvalidated(p.glob, subject) {
+			return !p.negated, true
+		}
+	}
+	return false, false
+}
+
+// below returns a path relative to a folder that holds it.
+func below(path, folder string) string {
+	if folder == "" {
+		return path
+	}
+	return path[len(folder)+1:]
+}

@@ -1,0 +1,103 @@
+package workspace
+
+import (
+	"context"
+	"io"
+	"os"
+	"path/filepath"
+
+	"github.com/zeebo/xxh3"
+
+	"stile/internal/cache"
+	"stile/internal/git"
+)
+
+// Commit returns the snapshot of a commit. That of the zero ID is empty.
+func (w *Workspace) Commit(ctx context.Context, commit git.ID) (*Snapshot, error) {
+	snapshot := &Snapshot{workspace: w}
+	if commit == (git.ID{}) {
+		return snapshot, nil
+	}
+	name := "commit-" + commit.String()
+	if cached := decoder(w.Store.Get(name)); cached != nil {
+		snapshot.Files = cached.files()
+		return snapshot, nil
+	}
+	entries, err := w.Repo.Tree(ctx, commit)
+	if err != nil {
+		return nil, err
+	}
+	snapshot.Files = w.wanted(entries)
+	var e encoder
+	e.files(snapshot.Files)
+	w.Store.Put(name, e)
+	return snapshot, nil
+}
+
+// Index returns the snapshot of git's index. It asks git only when the index has changed.
+func (w *Workspace) Index(ctx context.Context) (*Snapshot, error) {
+	name, version := "index-"+cache.Digest(w.Root), indexVersion(w.Repo.IndexFile)
+	if cached := decoder(w.Store.Get(name)); cached != nil && cached.text() == version {
+		return &Snapshot{Files: cached.files(), workspace: w}, nil
+	}
+	entries, err := w.Repo.Index(ctx)
+	if err != nil {
+		return nil, err
+	}
+	files := w.wanted(entries)
+	if version != "" && version == indexVersion(w.Repo.IndexFile) {
+		var e encoder
+		e.text(version)
+		e.files(files)
+		w.Store.Put(name, e)
+	}
+	return &Snapshot{Files: files, workspace: w}, nil
+}
+
+// indexVersion identifies an index by its content, as its timestamp is often too fresh. It is "" if that is unknown.
+func indexVersion(path string) string {
+	file, err := os.OpenFile(path, os.O_RDONLY|openPlainly, 0)
+	if os.IsNotExist(err) {
+		return "absent"
+	} else if err != nil {
+		return ""
+	}
+	defer func() { _ = file.Close() }()
+	digest := xxh3.New()
+	if info, err := file.Stat(); err != nil || !info.Mode().IsRegular() {
+		return ""
+	}
+	if _, err := io.Copy(digest, file); err != nil {
+		return ""
+	}
+	return string(digest.Sum(nil))
+}
+
+func (w *Workspace) wanted(entries []git.Entry) []File {
+	files := make([]File, 0, len(entries))
+	for _, e := range entries {
+		if (e.Kind != git.Regular || w.wants(e.Path)) && filepath.IsLocal(e.Path) {
+			files = append(files, File{Path: e.Path, ID: e.ID, Kind: Kind(e.Kind), Sparse: e.Sparse, Conflicted: e.Conflicted, origin: inGit})
+		}
+	}
+	return files
+}
+
+func (e *encoder) files(files []File) {
+	e.count(len(files))
+	for _, f := range files {
+		e.text(f.Path)
+		e.id(f.ID)
+		e.count(int(f.Kind))
+		e.flag(f.Sparse)
+		e.flag(f.Conflicted)
+	}
+}
+
+func (d *decoder) files() []File {
+	files := make([]File, d.count())
+	for i := range files {
+		files[i] = File{Path: d.text(), ID: d.id(), Kind: Kind(d.count()), Sparse: d.flag(), Conflicted: d.flag(), origin: inGit}
+	}
+	return files
+}

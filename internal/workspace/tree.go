@@ -1,0 +1,332 @@
+package workspace
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"maps"
+	"os"
+	"path"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strconv"
+	"sync/atomic"
+	"time"
+
+	"golang.org/x/sync/errgroup"
+
+	"stile/internal/cache"
+	"stile/internal/git"
+)
+
+const (
+	// maxHashed is the size of the largest tracked file whose changes are noticed. A larger one always counts as changed.
+	maxHashed = 64 << 20
+
+	// A manifest is saved once the work that it would spare outweighs writing
+	// it. Work is counted in bytes hashed, and in openCost for each file or folder read.
+	openCost    = 16 << 10
+	worthSaving = 16 * openCost
+)
+
+// Walk says what a tree's snapshot holds.
+type Walk struct {
+	// Named paths are walked even if git ignores them.
+	Named PathSet
+	// OnlyNamed leaves everything else out.
+	OnlyNamed bool
+	// Dependencies asks for untracked folders of installed packages too.
+	Dependencies bool
+	// Submodules asks that a submodule with uncommitted changes get the zero ID.
+	Submodules bool
+	// IgnoreGit treats the tree as plain folders.
+	IgnoreGit bool
+}
+
+// Tree returns the snapshot of the files on disk, without those that git
+// neither tracks nor would add. It follows no symlink, and reads only the
+// folders and files whose stamps changed since an earlier walk.
+func (w *Workspace) Tree(ctx context.Context, options Walk) (*Snapshot, error) {
+	walk := &walker{Workspace: w, Walk: options, start: time.Now(), format: git.SHA1, route: options.Named.withParents()}
+	var err error
+	if walk.stamper, err = newStamper(w.Root); err != nil {
+		return nil, fmt.Errorf("%s: %w", w.Root, err)
+	}
+	defer walk.stamper.close()
+	root := &visit{}
+	if w.Repo != nil && !options.IgnoreGit {
+		if root.git, err = w.checkout(ctx, ""); err != nil {
+			return nil, err
+		}
+		if walk.format, err = w.Repo.Format(ctx); err != nil {
+			return nil, err
+		}
+	}
+	cached := decoder(w.Store.Get(walk.manifestName()))
+	walk.known = cached.manifest()
+
+	walk.workers.SetLimit(2 * runtime.GOMAXPROCS(0))
+	walk.folder(ctx, root)
+	_ = walk.workers.Wait() // workers return no errors
+	if err := ctx.Err(); err != nil {
+		return nil, err
+	}
+	return walk.finish(root), nil
+}
+
+type walker struct {
+	*Workspace
+	Walk
+	route   PathSet // the named paths and the folders on the way to them
+	start   time.Time
+	format  git.Format
+	stamper stamper
+	known   manifest
+	workers errgroup.Group
+
+	files    atomic.Int64
+	learning atomic.Int64 // work that a saved manifest would spare the next walk
+}
+
+// visit is the outcome of walking one folder.
+type visit struct {
+	dir      string
+	git      *checkout
+	folder   *folder
+	files    []File
+	children []*visit
+
+	unwalked bool
+}
+
+func (w *walker) manifestName() string {
+	parts := []string{w.Root, strconv.Itoa(int(w.format))}
+	if w.OnlyNamed {
+		parts = append(parts, slices.Sorted(maps.Keys(w.Named))...)
+	}
+	return "tree-" + cache.Digest(parts...)
+}
+
+func (w *walker) folder(ctx context.Context, v *visit) {
+	if ctx.Err() != nil || !w.open(ctx, v) {
+		return
+	}
+	v.files = make([]File, 0, len(v.folder.entries))
+	for i := range v.folder.entries {
+		e := &v.folder.entries[i]
+		if w.OnlyNamed && !w.route[e.path] && !w.Named.Holds(e.path) {
+			continue
+		}
+		indexed := v.git.indexed(e.path)
+		switch {
+		case e.isFolder && indexed != nil && indexed.Kind == Repository:
+			v.files = append(v.files, w.submodule(ctx, e.path, indexed.ID))
+		case e.isFolder:
+			w.descend(ctx, v, e.path)
+		case indexed != nil || w.Named[e.path] || !v.git.ignores(e.path, false):
+			v.files = append(v.files, w.file(e, indexed))
+		}
+	}
+	w.files.Add(int64(len(v.files)))
+}
+
+// open lists a folder, and reports whether to go through its entries.
+func (w *walker) open(ctx context.Context, v *visit) bool {
+	now := w.stamper.stamp(cmp.Or(v.dir, "."))
+	if v.folder = w.known[v.dir]; v.folder == nil || !now.matches(v.folder.stamp) {
+		var err error
+		if v.folder, err = w.list(v.dir, v.folder); err != nil {
+			if !os.IsNotExist(err) {
+				v.files = []File{{Path: cmp.Or(v.dir, "."), Kind: Unlistable}}
+			}
+			return false
+		}
+		v.folder.stamp = w.learn(now, 0)
+	}
+	if v.folder.isVirtualEnv && w.skipsDependencies(v) {
+		v.unwalked = true
+		return false
+	}
+	if v.folder.hasGit && v.dir != "" && !v.git.tracksAny() && !w.enterRepository(ctx, v) {
+		return false
+	}
+	if v.folder.hasIgnoreFile && v.git != nil {
+		v.git.useIgnoreFile(w.Workspace)
+	}
+	return true
+}
+
+// learn returns the stamp to remember for something just read.
+func (w *walker) learn(now stamp, hashed int) stamp {
+	settled := now.settled(w.start)
+	if settled != (stamp{}) {
+		w.learning.Add(int64(openCost + hashed))
+	}
+	return settled
+}
+
+func (w *walker) descend(ctx context.Context, v *visit, dir string) {
+	child := &visit{dir: dir, git: v.git.enter(dir)}
+	if w.Named[dir] && child.git.ignored() {
+		child.git.named = true
+	}
+	name := path.Base(dir)
+	if !w.route[dir] && !child.git.tracksAny() && (holdsNoSource(name) || child.git.ignored()) {
+		return
+	}
+	v.children = append(v.children, child)
+	if child.unwalked = HoldsDependencies(name) && w.skipsDependencies(child); child.unwalked {
+		return
+	}
+	if !w.workers.TryGo(func() error { w.folder(ctx, child); return nil }) {
+		w.folder(ctx, child)
+	}
+}
+
+func (w *walker) skipsDependencies(v *visit) bool {
+	return !w.Dependencies && v.dir != "" && !w.route[v.dir] && !v.git.tracksAny()
+}
+
+// HoldsDependencies reports whether a folder's name says that a package manager fills it.
+func HoldsDependencies(name string) bool {
+	switch name {
+	case "node_modules", "bower_components", "jspm_packages", ".yarn", ".pnpm-store",
+		"site-packages", "dist-packages", "__pypackages__", ".tox", ".nox", ".eggs", ".m2", ".gradle":
+		return true
+	}
+	return false
+}
+
+func holdsNoSource(name string) bool {
+	switch name {
+	case ".hg", ".svn", ".jj", "__pycache__", ".mypy_cache", ".pytest_cache", ".ruff_cache":
+		return true
+	}
+	return false
+}
+
+// enterRepository handles a folder with its own .git, and reports whether to walk it.
+// A plain folder of repositories is walked whole; a repository does not own those within it.
+func (w *walker) enterRepository(ctx context.Context, v *visit) bool {
+	nested := Open(w.Abs(v.dir), w.cacheDir, w.wants)
+	switch {
+	case nested.Repo == nil:
+	case v.git == nil:
+		v.git, _ = nested.checkout(ctx, v.dir) // if git cannot say what it ignores, all is scanned
+	case w.Repo != nil && nested.Repo.CommonDir == w.Repo.CommonDir:
+		return false // another worktree of this repository
+	default:
+		v.files = []File{{Path: v.dir, Kind: Repository}}
+		return false
+	}
+	return true
+}
+
+func (w *walker) submodule(ctx context.Context, dir string, commit git.ID) File {
+	if w.Submodules && Open(w.Abs(dir), w.cacheDir, w.wants).differsFrom(ctx, commit) {
+		commit = git.ID{}
+	}
+	return File{Path: dir, ID: commit, Kind: Repository}
+}
+
+func (w *Workspace) differsFrom(ctx context.Context, commit git.ID) bool {
+	if w.Repo == nil {
+		return false // not checked out
+	}
+	base, baseErr := w.Commit(ctx, commit)
+	head, headErr := w.Tree(ctx, Walk{Submodules: true})
+	if baseErr != nil || headErr != nil {
+		return true
+	}
+	changed, removed := Difference(base, head)
+	return len(changed)+len(removed) > 0
+}
+
+func (w *walker) file(e *entry, indexed *File) File {
+	if now := w.stamper.stamp(e.path); !now.matches(e.stamp) {
+		e.raw, e.converted, e.stamp = git.ID{}, git.ID{}, stamp{}
+		if content, err := w.content(e, indexed != nil); err == nil {
+			e.raw, e.converted = blobIDs(w.format, content)
+			e.stamp = w.learn(now, len(content))
+		}
+	}
+	f := File{Path: e.path, ID: e.converted, Kind: e.kind}
+	if indexed != nil && indexed.ID == e.raw {
+		f.ID = e.raw
+	}
+	return f
+}
+
+// content returns what git would store for an entry.
+func (w *walker) content(e *entry, tracked bool) ([]byte, error) {
+	switch {
+	case e.kind == Symlink:
+		target, err := os.Readlink(w.Abs(e.path))
+		return []byte(filepath.ToSlash(target)), err
+	case e.kind != Regular:
+		return nil, errNotRegular
+	case tracked:
+		return readFile(w.Abs(e.path), maxHashed)
+	default:
+		return readFile(w.Abs(e.path), MaxFileSize)
+	}
+}
+
+func (w *walker) finish(root *visit) *Snapshot {
+	s := &Snapshot{Files: make([]File, 0, w.files.Load()), workspace: w.Workspace}
+	root.collect(s)
+	slices.SortFunc(s.Files, byPath)
+	slices.Sort(s.Unwalked)
+	if root.git != nil && !w.OnlyNamed {
+		s.addSparse(root.git.tracked)
+	}
+	if w.Store != nil && w.learning.Load() >= worthSaving {
+		var e encoder
+		root.encode(&e)
+		w.Store.Put(w.manifestName(), e)
+	}
+	return s
+}
+
+// collect appends a visit's files, in order but for nested repositories.
+func (v *visit) collect(s *Snapshot) {
+	if v.unwalked {
+		s.Unwalked = append(s.Unwalked, v.dir)
+	}
+	files := v.files
+	for _, child := range v.children {
+		prefix := child.dir + "/"
+		for len(files) > 0 && files[0].Path < prefix {
+			s.Files, files = append(s.Files, files[0]), files[1:]
+		}
+		child.collect(s)
+	}
+	s.Files = append(s.Files, files...)
+}
+
+func (v *visit) encode(e *encoder) {
+	if v.folder != nil {
+		e.folder(v.dir, v.folder)
+	}
+	for _, child := range v.children {
+		child.encode(e)
+	}
+}
+
+// addSparse adds the files that a sparse checkout leaves off the disk, so that they do not look deleted.
+func (s *Snapshot) addSparse(index []File) {
+	var absent []File
+	for _, f := range index {
+		if !f.Sparse {
+			continue
+		}
+		if _, present := s.Find(f.Path); !present {
+			absent = append(absent, f)
+		}
+	}
+	if len(absent) > 0 {
+		s.Files = append(s.Files, absent...)
+		slices.SortFunc(s.Files, byPath)
+	}
+}

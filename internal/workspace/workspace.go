@@ -1,0 +1,159 @@
+// Package workspace makes snapshots: of a tree on disk, of git's index, of a
+// commit, and of submitted text. Analysis reads only these, so that all of them
+// take one path.
+package workspace
+
+import (
+	"context"
+	"errors"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"stile/internal/cache"
+	"stile/internal/git"
+)
+
+// Workspace is a folder, which may be the top level of a git working tree.
+type Workspace struct {
+	Root  string
+	Repo  *git.Repo    // nil outside git
+	Store *cache.Store // shared by all worktrees of a repository
+
+	cacheDir string
+	wants    func(path string) bool
+}
+
+// Open returns the workspace at an absolute, real path. Its snapshots hold the
+// regular files that wants accepts, and every symlink and nested repository.
+// Lists are cached after that filter, so a build must always pass the same one.
+func Open(root, cacheDir string, wants func(path string) bool) *Workspace {
+	w := &Workspace{Root: root, Repo: git.At(root), cacheDir: cacheDir, wants: wants}
+	key := root
+	if w.Repo != nil {
+		key = w.Repo.CommonDir
+	}
+	w.Store = cache.Open(cacheDir, key)
+	return w
+}
+
+// Close ends any process that reading has started.
+func (w *Workspace) Close() {
+	if w.Repo != nil {
+		w.Repo.Close()
+	}
+}
+
+// Abs returns the place on disk of a snapshot's path.
+func (w *Workspace) Abs(path string) string {
+	return filepath.Join(w.Root, filepath.FromSlash(path))
+}
+
+// Kind is what is found at a path.
+type Kind uint8
+
+// The kinds. Only a Regular file can be read.
+const (
+	Regular    = Kind(git.Regular)
+	Symlink    = Kind(git.Symlink)
+	Repository = Kind(git.Submodule) // a submodule, or an untracked repository
+	Special    = Repository + 1      // a pipe, socket or device
+	Unlistable = Repository + 2      // a folder that cannot be read
+)
+
+type origin uint8
+
+const (
+	onDisk origin = iota
+	inGit
+	inMemory
+)
+
+// File is one path of a snapshot.
+type File struct {
+	Path string // slash-separated, relative to the root
+	// ID is the content's blob ID. It is zero if unknown, and then differs from everything.
+	ID   git.ID
+	Kind Kind
+	// Sparse marks a file that a sparse checkout leaves off the disk.
+	Sparse bool
+	// Conflicted marks a path of the index with an unresolved merge.
+	Conflicted bool
+	// Partial marks a file of which only some lines are known.
+	Partial bool
+
+	origin origin
+}
+
+// Snapshot is a set of files.
+type Snapshot struct {
+	Files []File // sorted by path
+	// Unwalked are the folders of installed dependencies that were not looked into, sorted.
+	Unwalked []string
+
+	workspace *Workspace
+	texts     map[string]text // of files inMemory
+}
+
+type text struct {
+	content []byte
+	err     error
+}
+
+func byPath(a, b File) int { return strings.Compare(a.Path, b.Path) }
+
+// Find returns the file at a path.
+func (s *Snapshot) Find(path string) (File, bool) {
+	i, found := slices.BinarySearchFunc(s.Files, path, func(f File, path string) int { return strings.Compare(f.Path, path) })
+	if !found {
+		return File{}, false
+	}
+	return s.Files[i], true
+}
+
+// Read returns a file's text: UTF-8 with no byte-order mark and with LF line
+// ends. An error's text completes the sentence "It was not checked: ".
+// It is safe to call from several goroutines.
+func (s *Snapshot) Read(ctx context.Context, f File) ([]byte, error) {
+	if f.origin == inMemory {
+		return s.texts[f.Path].content, s.texts[f.Path].err
+	}
+	// Most of a commit is also on disk, where it is read without a process.
+	raw, err := readFile(s.workspace.Abs(f.Path), MaxFileSize)
+	if err == nil && !hasID(raw, f.ID) {
+		err = ErrChanged
+	}
+	if err != nil && f.origin == inGit {
+		if raw, err = s.workspace.Repo.Blob(ctx, f.ID, MaxFileSize); errors.Is(err, git.ErrTooLarge) {
+			err = ErrTooLarge
+		}
+	}
+	if err != nil {
+		return nil, err
+	}
+	return decodeSource(raw)
+}
+
+// Difference returns the files of head that base lacks or has otherwise, and
+// the files of base that head lacks.
+func Difference(base, head *Snapshot) (changed, removed []File) {
+	rest := base.Files
+	for _, f := range head.Files {
+		for len(rest) > 0 && rest[0].Path < f.Path {
+			removed, rest = append(removed, rest[0]), rest[1:]
+		}
+		same := false
+		if len(rest) > 0 && rest[0].Path == f.Path {
+			same, rest = rest[0].ID == f.ID && f.ID != git.ID{} && !f.Conflicted, rest[1:]
+		}
+		if !same {
+			changed = append(changed, f)
+		}
+	}
+	return changed, append(removed, rest...)
+}
+
+// Within reports whether path is folder or lies below it. The root is "".
+func Within(path, folder string) bool {
+	return folder == "" || strings.HasPrefix(path, folder) && (len(path) == len(folder) || path[len(folder)] == '/')
+}
