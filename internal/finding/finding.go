@@ -99,6 +99,8 @@ type Suppressed struct {
 	Reason string `json:"reason"`
 	// AddedByChange marks a suppression that the scanned change itself brings.
 	AddedByChange bool `json:"addedByChange"`
+	// InSource marks a stile:ignore comment, as opposed to an entry in .stile.yaml.
+	InSource bool `json:"inSource"`
 }
 
 // Position is a place in a file. Both count from 1, and columns count characters.

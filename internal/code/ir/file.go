@@ -119,6 +119,8 @@ const (
 	Partial
 	// Record gets a constructor that assigns its arguments to Fields, in order or by name.
 	Record
+	// Final has no subtypes, even where other classes name it as a base.
+	Final
 )
 
 // Class is a class, struct, interface or named type. Its methods name it in Func.Class.

@@ -89,6 +89,8 @@ type Source struct {
 	Into       Ports   `yaml:"into"`
 	Object     bool    `yaml:"object"`
 	SafeFor    Strings `yaml:"safeFor"`
+	// Mark is recorded as used when the row finds a parameter.
+	Mark string `yaml:"-"`
 }
 
 // Sink is an argument that must not be untrusted.

@@ -1,0 +1,150 @@
+// Package code finds flaws in source code: it drives the index of each language
+// over a snapshot, and turns the flows that it finds into findings.
+package code
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"stile/internal/cache"
+	"stile/internal/code/index"
+	"stile/internal/code/lang"
+	"stile/internal/code/model"
+	"stile/internal/finding"
+)
+
+// ErrGenerated is returned by a snapshot's Read, along with the text, for a
+// file whose header says that it is generated. The file is then dormant.
+var ErrGenerated = index.ErrGenerated
+
+// Input is one file of a snapshot.
+type Input = index.Input
+
+// Snapshot is what to analyse.
+type Snapshot struct {
+	// Name says which cached state is likely to be nearest to it.
+	Name string
+	// Files are those that Wants accepts, sorted by path.
+	Files []Input
+	// Read returns UTF-8 text with LF line ends. It is called from several goroutines,
+	// and only for files that the cache does not cover or that a finding quotes.
+	// An error becomes the file's gap, and is not cached.
+	Read func(path string) ([]byte, error)
+}
+
+// Options are the same for every snapshot of one scan.
+type Options struct {
+	ThreatModel *model.File
+	// Untrusted names parameters as FUNCTION or FUNCTION.PARAMETER. "*" names
+	// those of every function that nothing calls.
+	Untrusted []string
+	Cache     *cache.Store
+	// Parsing and Progress, if set, are called from several goroutines.
+	Parsing  func(path string, started bool)
+	Progress func(done, total int)
+}
+
+// Report is the outcome of an analysis. Its lists are sorted.
+type Report struct {
+	Findings []finding.Finding
+	Gaps     []finding.Gap
+	// Analysed are the source files that were, and Generated those that their header left out.
+	Analysed, Generated []string
+	Routes              []Route
+	// Unmatched are the names in Options.Untrusted that fit no parameter.
+	Unmatched []string
+}
+
+// Route is a function that answers requests. Method and URL are empty where they are not known.
+type Route struct {
+	Method, URL string
+	// Path is the file that has the function, and Function its name.
+	Path, Function string
+}
+
+// Scan reports every flaw of a snapshot.
+func Scan(ctx context.Context, s Snapshot, o Options) (*Report, error) {
+	return analyse(o, s, func(e *engine) (*outcome, []flow, error) {
+		inputs := e.inputs(s)
+		store := e.openStore()
+		state, err := e.Update(ctx, store.Load(s.Name), inputs, s.Read)
+		if err != nil {
+			return nil, nil, err
+		}
+		store.Repack(state)
+		store.Save(s.Name, state)
+		all := e.outcomeOf(state, s)
+		return all, all.flows, nil
+	})
+}
+
+// Compare reports the flaws that head has and base lacks. The rest of the report
+// is about head, in the languages in which the two differ.
+func Compare(ctx context.Context, base, head Snapshot, o Options) (*Report, error) {
+	return analyse(o, head, func(e *engine) (*outcome, []flow, error) {
+		baseInputs, headInputs := e.inputs(base), e.inputs(head)
+		if slices.Equal(baseInputs, headInputs) {
+			return nil, nil, nil
+		}
+		store := e.openStore()
+		lastBase, lastHead := store.Load(base.Name), store.Load(head.Name)
+		before, err := e.Update(ctx, nearest(baseInputs, lastBase, lastHead), baseInputs, base.Read)
+		if err != nil {
+			return nil, nil, err
+		}
+		after, err := e.Update(ctx, nearest(headInputs, lastHead, before), headInputs, head.Read)
+		if err != nil {
+			return nil, nil, err
+		}
+		store.Repack(before)
+		store.Save(base.Name, before)
+		store.Save(head.Name, after)
+		all := e.outcomeOf(after, head)
+		return all, introduced(e.outcomeOf(before, base), all), nil
+	})
+}
+
+func nearest(inputs []Input, a, b *index.State) *index.State {
+	if b.Distance(inputs) < a.Distance(inputs) {
+		return b
+	}
+	return a
+}
+
+// analyse runs each language that the snapshot has source in, one after the other, and joins their reports.
+func analyse(o Options, s Snapshot, run func(*engine) (*outcome, []flow, error)) (*Report, error) {
+	if o.ThreatModel != nil {
+		if _, err := Rules(o.ThreatModel); err != nil {
+			return nil, err
+		}
+	}
+	report := &Report{}
+	matched, skipped := map[string]bool{}, false
+	shared := &progress{report: o.Progress}
+	for _, language := range languages {
+		if !slices.ContainsFunc(s.Files, func(f Input) bool { return language.Role(f.Path) == lang.Source }) {
+			continue
+		}
+		all, reported, err := run(newEngine(language, o, shared))
+		if err != nil {
+			return nil, err
+		}
+		if all == nil {
+			skipped = true
+			continue
+		}
+		all.addTo(report, reported)
+		all.noteMatches(o.Untrusted, matched)
+	}
+	for _, name := range o.Untrusted {
+		if name != everyUncalled && !matched[name] && !skipped {
+			report.Unmatched = append(report.Unmatched, name)
+		}
+	}
+	slices.SortStableFunc(report.Findings, compareFindings)
+	slices.SortStableFunc(report.Gaps, func(a, b finding.Gap) int { return strings.Compare(a.Path, b.Path) })
+	slices.Sort(report.Analysed)
+	slices.Sort(report.Generated)
+	return report, nil
+}

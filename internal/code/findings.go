@@ -1,0 +1,123 @@
+package code
+
+import (
+	"cmp"
+	"crypto/sha256"
+	"fmt"
+	"slices"
+	"strings"
+
+	"stile/internal/code/model"
+	"stile/internal/code/taint"
+	"stile/internal/finding"
+)
+
+// maxName bounds a name from scanned code in a description.
+const maxName = 60
+
+// findings makes one finding for each sink that the flows reach, with the best of its traces.
+func (o *outcome) findings(flows []flow) []finding.Finding {
+	best := bestOfEachSink(flows)
+	ids := o.identify(best)
+	findings := make([]finding.Finding, len(best))
+	for i := range best {
+		findings[i] = o.finding(&best[i], ids[best[i].sinkKey()])
+	}
+	return findings
+}
+
+func bestOfEachSink(flows []flow) []flow {
+	var best []flow
+	at := map[sinkKey]int{}
+	for _, f := range flows {
+		if i, known := at[f.sinkKey()]; !known {
+			at[f.sinkKey()], best = len(best), append(best, f)
+		} else if compareFlows(&f, &best[i]) < 0 {
+			best[i] = f
+		}
+	}
+	return best
+}
+
+// compareFlows puts first the surest flow, then one from a request, then the shortest.
+func compareFlows(a, b *flow) int {
+	rank := func(f *flow) (rank int) {
+		if !f.sure {
+			rank += 2
+		}
+		if f.Helper != "" {
+			rank++
+		}
+		return rank
+	}
+	return cmp.Or(cmp.Compare(rank(a), rank(b)), cmp.Compare(len(a.Trace), len(b.Trace)))
+}
+
+// identify gives sinks their IDs: a hash of the rule, the function's name and the
+// sink's code. Where those are the same for several, they are numbered in order of path and line.
+func (o *outcome) identify(wanted []flow) map[sinkKey]string {
+	family := func(f *flow) string { return f.row.Rule + "\x00" + taint.FunctionName(f.sink().Unit) }
+	families := map[string]bool{}
+	for i := range wanted {
+		families[family(&wanted[i])] = true
+	}
+	sinks := slices.DeleteFunc(slices.Clone(o.flows), func(f flow) bool { return !families[family(&f)] })
+	slices.SortStableFunc(sinks, func(a, b flow) int {
+		x, y := o.texts.place(a.sink()), o.texts.place(b.sink())
+		return cmp.Or(strings.Compare(x.path, y.path), cmp.Compare(x.start, y.start), cmp.Compare(x.end, y.end))
+	})
+	ids, count := map[sinkKey]string{}, map[string]int{}
+	for i := range sinks {
+		if f := &sinks[i]; ids[f.sinkKey()] == "" {
+			key := family(f) + "\x00" + o.texts.place(f.sink()).essence()
+			hash := sha256.Sum256(fmt.Appendf(nil, "%s\x00%d", key, count[key]))
+			ids[f.sinkKey()] = fmt.Sprintf("%x", hash[:8])
+			count[key]++
+		}
+	}
+	return ids
+}
+
+func (o *outcome) finding(f *flow, id string) finding.Finding {
+	rule, sink := &o.Models().Rules[f.row.RuleIndex], o.texts.place(f.sink())
+	made := finding.Finding{
+		ID: id, Rule: rule.ID, Title: rule.Title, Kind: finding.Code, Severity: rule.Severity, Confidence: finding.MediumConfidence,
+		CWE: append([]int{}, rule.CWE...), Path: sink.path, Range: sink.span(), Description: describe(f, rule), Excerpt: sink.excerpt(),
+		Fix: finding.Fix{Guidance: strings.TrimSpace(cmp.Or(f.row.Fix, rule.Fix))}, References: append([]string{}, rule.References...),
+	}
+	if f.sure {
+		made.Confidence = finding.HighConfidence
+	}
+	for i, site := range f.Trace {
+		at := o.texts.place(site)
+		step := finding.Step{Path: at.path, Line: at.position(at.start).Line, Note: at.note()}
+		// Between the two ends, one step a line is enough.
+		if last := len(made.Trace) - 1; i == 0 || i == len(f.Trace)-1 || made.Trace[last].Line != step.Line || made.Trace[last].Path != step.Path {
+			made.Trace = append(made.Trace, step)
+		}
+	}
+	return made
+}
+
+func describe(f *flow, rule *model.Rule) string {
+	quoted := func(name string) string {
+		if name == "" {
+			return ""
+		}
+		return " `" + shorten(strings.ReplaceAll(name, "`", "'"), maxName) + "`"
+	}
+	subject := f.Label + quoted(f.Name)
+	if f.Helper != "" {
+		subject = "parameter" + quoted(f.Name) + " of" + quoted(taint.FunctionName(f.Helper)) + ", which nothing calls yet,"
+	}
+	return "The " + subject + " " + strings.TrimRight(rule.Message, ".\n") + "."
+}
+
+// compareFindings puts first what fails the gate, worst first, and then goes by place.
+func compareFindings(a, b finding.Finding) int {
+	return cmp.Or(
+		strings.Compare(string(a.Confidence), string(b.Confidence)), cmp.Compare(b.Severity.Rank(), a.Severity.Rank()),
+		strings.Compare(a.Path, b.Path), cmp.Compare(a.Range.Start.Line, b.Range.Start.Line),
+		cmp.Compare(a.Range.Start.Col, b.Range.Start.Col), strings.Compare(a.Rule, b.Rule),
+	)
+}

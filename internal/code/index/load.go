@@ -1,0 +1,187 @@
+package index
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"slices"
+
+	"stile/internal/code/ir"
+	"stile/internal/code/lang"
+	"stile/internal/code/taint"
+	"stile/internal/code/wire"
+)
+
+// load gives a file a new record. Unless it is wanted, and not generated, that
+// has only the links of its path.
+func (u *update) load(f *file, wanted bool) {
+	rec := &record{path: f.path, id: f.id, flags: f.flags & (dormant | generated)}
+	f.record, f.stale = rec, true
+	decls := u.pathLinks(f.path)
+	defer func() { rec.setDecls(decls) }()
+	if !wanted {
+		return
+	}
+	source, err := u.read(f.path)
+	if errors.Is(err, ErrGenerated) {
+		if rec.flags, err = rec.flags|generated, nil; !f.live {
+			return
+		}
+	}
+	rec.flags |= lowered
+	if err != nil {
+		rec.flags, rec.gap = rec.flags|unread, err.Error()
+		f.parse.Do(func() {})
+		return
+	}
+	f.parse.Do(func() { f.outline, err = u.lower(f.path, source) })
+	if err != nil {
+		rec.gap = err.Error()
+		return
+	}
+	file := f.outline.File
+	if len(file.Broken) > 0 {
+		line := 1 + bytes.Count(source[:min(int(file.Broken[0].Start), len(source))], []byte("\n"))
+		rec.gap = fmt.Sprintf("syntax error at line %d; checked as far as it parses", line)
+	}
+	decls, rec.imports = append(decls, f.outline.Decls()...), encodeStrings(file.Imports)
+	e := rec.encoder()
+	wire.WriteList(e.Writer, file.Funcs, func(fn *ir.Func) {
+		e.Name(f.outline.Functions[fn.Index])
+		e.Int(int(fn.Span.Start))
+	})
+	rec.starts = e.Data
+}
+
+func (u *update) pathLinks(path string) []taint.Decl {
+	if u.Language.Role(path) != lang.Source {
+		return nil
+	}
+	return taint.LinkDecls(path, u.Language.Locate(path))
+}
+
+// Failure starts the reason of a gap that a fault of Stile's own caused.
+const Failure = "internal error: "
+
+func (u *update) lower(path string, source []byte) (outline *taint.Outline, err error) {
+	defer func() {
+		if fault := recover(); fault != nil {
+			err = fmt.Errorf("%s%v", Failure, fault)
+		}
+	}()
+	file, err := u.parse(path, source)
+	if err != nil {
+		return nil, err
+	}
+	return taint.NewOutline(file, u.Models()), nil
+}
+
+func (u *update) parse(path string, source []byte) (*ir.File, error) {
+	u.Parsing(path, true)
+	defer u.Parsing(path, false)
+	return u.Language.Lower(path, source)
+}
+
+// outlineOf returns a file's IR. A file that has not changed is parsed only when one of its units has to be solved.
+func (u *update) outlineOf(f *file) *taint.Outline {
+	f.parse.Do(func() {
+		source, err := u.read(f.path)
+		if err == nil || errors.Is(err, ErrGenerated) {
+			f.outline, _ = u.lower(f.path, source)
+		} else {
+			f.readAgain = err
+		}
+	})
+	return f.outline
+}
+
+// link decides which dormant files are analysed: those that analysed files import.
+func (u *update) link() {
+	u.keys = newTable(u.files, func(rec *record) hashSet { return rec.keys })
+	changed := u.changedKeys()
+	var wave []*file
+	for _, f := range u.files {
+		if f.live = !f.leftOut() || u.Language.Role(f.path) == lang.Manifest; f.live {
+			wave = append(wave, f)
+		}
+	}
+	redone := false
+	for len(wave) > 0 {
+		unlinked := slices.DeleteFunc(slices.Clone(wave), func(f *file) bool { return !f.stale && !f.lookups.intersects(changed) })
+		u.each(unlinked, (*worker).findPulls)
+		var pulled, unparsed []*file
+		for _, f := range wave {
+			for _, path := range decodeStrings(f.currentPulls()) {
+				if other := u.byPath[path]; other != nil && !other.live {
+					other.live, pulled = true, append(pulled, other)
+					if other.flags&lowered == 0 {
+						unparsed = append(unparsed, other)
+					}
+				}
+			}
+		}
+		u.each(unparsed, func(_ *worker, f *file) { u.load(f, true) })
+		wave, redone = pulled, redone || len(unparsed) > 0
+	}
+	for _, f := range u.files {
+		if !f.live && f.flags&lowered != 0 {
+			u.load(f, false)
+			redone = true
+		}
+	}
+	if redone {
+		u.keys = newTable(u.files, func(rec *record) hashSet { return rec.keys })
+	}
+}
+
+// puller resolves a file's imports and notes the left-out files that that finds.
+type puller struct {
+	*update
+	file  *file
+	pulls []string
+}
+
+func (p *puller) Find(name string) []lang.Offer {
+	key := taint.Key{Kind: taint.KeyLink, Name: name}
+	hash := hashKey(key)
+	p.file.linked = append(p.file.linked, hash)
+	var offers []lang.Offer
+	p.keys.find(hash, func(index int32) {
+		f := p.files[index]
+		var decls []taint.Decl
+		if f.leftOut() && p.Language.Role(f.path) == lang.Source {
+			// Only its path counts, so that the outcome is the same whether or not it has been parsed.
+			decls = slices.DeleteFunc(p.pathLinks(f.path), func(d taint.Decl) bool { return d.Key != key })
+			if len(decls) > 0 {
+				p.pulls = append(p.pulls, f.path)
+			}
+		} else {
+			decls = f.declarations()[key]
+		}
+		offers = appendOffers(offers, decls)
+	})
+	return offers
+}
+
+func appendOffers(offers []lang.Offer, decls []taint.Decl) []lang.Offer {
+	for i := range decls {
+		offers = append(offers, lang.Offer{Path: decls[i].Path, Value: decls[i].Value})
+	}
+	return offers
+}
+
+func (w *worker) findPulls(f *file) {
+	p := &puller{update: w.update, file: f}
+	for _, specifier := range decodeStrings(f.imports) {
+		w.Language.Resolve(p, f.path, specifier)
+	}
+	slices.Sort(p.pulls)
+	f.newPulls, f.stale = encodeStrings(slices.Compact(p.pulls)), true
+}
+
+func (f *file) currentPulls() []byte {
+	if f.stale {
+		return f.newPulls
+	}
+	return f.pulls
+}

@@ -1,0 +1,184 @@
+package index
+
+import (
+	"encoding/binary"
+	"iter"
+	"slices"
+	"sort"
+	"sync"
+
+	"github.com/zeebo/xxh3"
+
+	"stile/internal/code/taint"
+	"stile/internal/code/wire"
+)
+
+type recordFlags uint8
+
+const (
+	lowered   recordFlags = 1 << iota // otherwise it offers only the links of its path
+	dormant                           // the snapshot leaves it out
+	generated                         // its header leaves it out
+	unread                            // reading it failed, which may not happen next time
+)
+
+// record is all that is known of one file. It never changes once sealed, and
+// its blocks are decoded only if something asks for them.
+type record struct {
+	path  string
+	id    [20]byte
+	flags recordFlags
+	gap   string
+
+	keys    hashSet // of its declarations
+	lookups hashSet // keys that its units and imports asked for, found or not
+	needs   hashSet // paths of the files whose units its own depend on
+	uses    hashSet // see taint.Output.Uses
+	pulls   []byte  // dormant files that it imports
+	imports []byte
+	decls   []byte
+	starts  []byte // where each function starts
+	units   []byte
+	outputs []byte // a copy of those of its units' outputs that are not empty
+
+	// packed is set on a record that the pack on disk holds.
+	packed bool
+
+	declsOnce sync.Once
+	byKey     map[taint.Key][]taint.Decl
+}
+
+func (rec *record) blocks() [10]*[]byte {
+	return [...]*[]byte{
+		(*[]byte)(&rec.keys), (*[]byte)(&rec.lookups), (*[]byte)(&rec.needs), (*[]byte)(&rec.uses),
+		&rec.pulls, &rec.imports, &rec.decls, &rec.starts, &rec.units, &rec.outputs,
+	}
+}
+
+func (rec *record) encode(w *wire.Writer) {
+	w.Bytes([]byte(rec.path))
+	w.Bytes(rec.id[:])
+	w.Int(int(rec.flags))
+	w.Bytes([]byte(rec.gap))
+	for _, block := range rec.blocks() {
+		w.Bytes(*block)
+	}
+}
+
+func (rec *record) decode(r *wire.Reader) {
+	rec.path, rec.id, rec.flags, rec.gap = string(r.Bytes()), [20]byte(r.Bytes()), recordFlags(r.Int()), string(r.Bytes())
+	for _, block := range rec.blocks() {
+		*block = r.Bytes()
+	}
+}
+
+// reopened returns a copy to fill with a new solution.
+func (rec *record) reopened() *record {
+	fresh := &record{path: rec.path, id: rec.id, flags: rec.flags, gap: rec.gap}
+	from := rec.blocks()
+	for i, block := range fresh.blocks() {
+		*block = *from[i]
+	}
+	return fresh
+}
+
+func (rec *record) leftOut() bool { return rec.flags&(dormant|generated) != 0 }
+
+func (rec *record) decoder(block []byte) taint.Decoder {
+	return taint.Decoder{Reader: &wire.Reader{Data: block}, Path: rec.path}
+}
+
+func (rec *record) encoder() taint.Encoder {
+	return taint.Encoder{Writer: &wire.Writer{}, Path: rec.path}
+}
+
+func (rec *record) setDecls(decls []taint.Decl) {
+	e := rec.encoder()
+	wire.WriteList(e.Writer, decls, e.Decl)
+	hashes := make([]uint64, len(decls))
+	for i := range decls {
+		hashes[i] = hashKey(decls[i].Key)
+	}
+	rec.decls, rec.keys = e.Data, newHashSet(hashes)
+}
+
+func (rec *record) declarations() map[taint.Key][]taint.Decl {
+	rec.declsOnce.Do(func() {
+		d := rec.decoder(rec.decls)
+		decls := wire.ReadList(d.Reader, d.Decl)
+		rec.byKey = make(map[taint.Key][]taint.Decl, len(decls))
+		for i := range decls {
+			if same := rec.byKey[decls[i].Key]; same != nil {
+				rec.byKey[decls[i].Key] = append(same, decls[i])
+			} else {
+				rec.byKey[decls[i].Key] = decls[i : i+1 : i+1]
+			}
+		}
+	})
+	return rec.byKey
+}
+
+func encodeStrings(texts []string) []byte {
+	if len(texts) == 0 {
+		return nil
+	}
+	var w wire.Writer
+	wire.WriteList(&w, texts, w.String)
+	return w.Data
+}
+
+func decodeStrings(block []byte) []string {
+	r := &wire.Reader{Data: block}
+	return wire.ReadList(r, r.String)
+}
+
+func hashKey(key taint.Key) uint64 {
+	return xxh3.HashStringSeed(key.Name, xxh3.HashStringSeed(key.Class, xxh3.HashStringSeed(key.Scope, uint64(key.Kind))))
+}
+
+// hashSet is sorted 64-bit hashes, in the form in which they are stored.
+type hashSet []byte
+
+func newHashSet(hashes []uint64) hashSet {
+	slices.Sort(hashes)
+	hashes = slices.Compact(hashes)
+	set := make([]byte, 0, 8*len(hashes))
+	for _, hash := range hashes {
+		set = binary.LittleEndian.AppendUint64(set, hash)
+	}
+	return set
+}
+
+func (s hashSet) len() int        { return len(s) / 8 }
+func (s hashSet) at(i int) uint64 { return binary.LittleEndian.Uint64(s[8*i:]) }
+
+func (s hashSet) all(yield func(uint64) bool) {
+	for i := 0; i < s.len() && yield(s.at(i)); i++ {
+	}
+}
+
+func (s hashSet) has(hash uint64) bool {
+	i := sort.Search(s.len(), func(i int) bool { return s.at(i) >= hash })
+	return i < s.len() && s.at(i) == hash
+}
+
+// common yields the hashes that both sets hold.
+func (s hashSet) common(other hashSet) iter.Seq[uint64] {
+	if len(s) > len(other) {
+		s, other = other, s
+	}
+	return func(yield func(uint64) bool) {
+		for hash := range s.all {
+			if other.has(hash) && !yield(hash) {
+				return
+			}
+		}
+	}
+}
+
+func (s hashSet) intersects(other hashSet) bool {
+	for range s.common(other) {
+		return true
+	}
+	return false
+}

@@ -1,0 +1,132 @@
+package index
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/zeebo/xxh3"
+
+	"stile/internal/code/taint"
+	"stile/internal/code/wire"
+)
+
+// State is the analysis of one snapshot. It never changes.
+type State struct {
+	records []*record // sorted by path
+}
+
+// pair visits each input, by index, with the record of its path if there is one,
+// and then with -1 each record that has no input.
+func (s *State) pair(inputs []Input, visit func(input int, rec *record)) {
+	var records []*record
+	if s != nil {
+		records = s.records
+	}
+	for i, input := range inputs {
+		for len(records) > 0 && records[0].path < input.Path {
+			visit(-1, records[0])
+			records = records[1:]
+		}
+		if len(records) > 0 && records[0].path == input.Path {
+			visit(i, records[0])
+			records = records[1:]
+		} else {
+			visit(i, nil)
+		}
+	}
+	for _, rec := range records {
+		visit(-1, rec)
+	}
+}
+
+// Distance counts the files in which a snapshot differs from the state, which may be nil.
+func (s *State) Distance(inputs []Input) int {
+	distance := 0
+	s.pair(inputs, func(i int, rec *record) {
+		if i < 0 || !rec.describes(inputs[i]) {
+			distance++
+		}
+	})
+	return distance
+}
+
+// FileResult is what the analysis says of one file.
+type FileResult struct {
+	Path string
+	// Analysed is false for a file that was left out, and Generated if that was for its header.
+	Analysed, Generated bool
+	// Gaps say what of the file was not checked.
+	Gaps   []string
+	Flows  []taint.Flow
+	Routes []taint.Route
+}
+
+// Files yields each file's result, in order of path.
+func (s *State) Files(yield func(FileResult) bool) {
+	for _, rec := range s.records {
+		if !yield(rec.result()) {
+			return
+		}
+	}
+}
+
+func (rec *record) result() FileResult {
+	result := FileResult{Path: rec.path, Analysed: rec.flags&lowered != 0 && len(rec.starts) > 0, Generated: rec.flags&(generated|lowered) == generated}
+	if rec.gap != "" {
+		result.Gaps = []string{rec.gap}
+	}
+	for r := (wire.Reader{Data: rec.outputs}); len(r.Data) > 0; {
+		unit, fault, encoded := r.String(), r.String(), r.Bytes()
+		if fault != "" {
+			result.Gaps = append(result.Gaps, fmt.Sprintf("%s%s, in %s", Failure, fault, describe(unit)))
+			continue
+		}
+		output := rec.decoder(encoded).Output()
+		result.Flows, result.Routes = append(result.Flows, output.Flows...), append(result.Routes, output.Routes...)
+		if output.Incomplete {
+			result.Gaps = append(result.Gaps, describe(unit)+" is too complex to follow to its end")
+		}
+	}
+	result.Gaps = slices.Compact(result.Gaps)
+	return result
+}
+
+func describe(unit string) string {
+	if name := taint.FunctionName(unit); name != "" {
+		return name
+	}
+	return "its top-level code"
+}
+
+// Used returns those of the marks that any function's output lists as used.
+func (s *State) Used(marks []string) map[string]bool {
+	hashes := make([]uint64, len(marks))
+	for i, mark := range marks {
+		hashes[i] = xxh3.HashString(mark)
+	}
+	sought, found := newHashSet(slices.Clone(hashes)), map[uint64]bool{}
+	for _, rec := range s.records {
+		for hash := range rec.uses.common(sought) {
+			found[hash] = true
+		}
+	}
+	used := map[string]bool{}
+	for i, mark := range marks {
+		used[mark] = found[hashes[i]]
+	}
+	return used
+}
+
+// FunctionStarts returns the offset at which each function of a file starts, by unit.
+func (s *State) FunctionStarts(path string) map[string]int {
+	starts := map[string]int{}
+	if i, ok := slices.BinarySearchFunc(s.records, path, func(rec *record, path string) int { return strings.Compare(rec.path, path) }); ok {
+		d := s.records[i].decoder(s.records[i].starts)
+		for range d.Int() {
+			unit := d.Name()
+			starts[unit] = d.Int()
+		}
+	}
+	return starts
+}

@@ -1,0 +1,122 @@
+package index
+
+import (
+	"math/rand/v2"
+	"slices"
+	"strings"
+
+	"stile/internal/cache"
+	"stile/internal/code/wire"
+)
+
+// A state is stored as one pack that all snapshots share, and a small overlay of
+// the records in which it differs. An overlay names its pack, so replacing the
+// pack, from any process, only makes the other overlays count for nothing.
+
+// repackShare is the share of a state's records, as one in so many, that its overlay may hold.
+const repackShare = 5
+
+// Store keeps the states of one language and threat model.
+type Store struct {
+	cache  *cache.Store
+	prefix string
+	packID uint64
+	pack   []*record
+	loaded map[string]*State
+}
+
+// OpenStore reads the pack whose entries' names start with prefix. The cache may be nil.
+func OpenStore(c *cache.Store, prefix string) *Store {
+	s := &Store{cache: c, prefix: prefix, loaded: map[string]*State{}}
+	if data := c.Get(prefix + "-pack"); data != nil {
+		r := &wire.Reader{Data: data}
+		s.packID, s.pack = r.Hash(), readRecords(r)
+		for _, rec := range s.pack {
+			rec.packed = true
+		}
+	}
+	return s
+}
+
+func readRecords(r *wire.Reader) []*record {
+	all := make([]record, r.Int())
+	records := make([]*record, len(all))
+	for i := range all {
+		all[i].decode(r)
+		records[i] = &all[i]
+	}
+	return records
+}
+
+// Load returns the state last saved under a name, or else the pack's.
+func (s *Store) Load(name string) *State {
+	state := &State{records: s.pack}
+	if r := (&wire.Reader{Data: s.cache.Get(s.prefix + "-" + name)}); r.Data != nil && r.Hash() == s.packID {
+		state.records = readRecords(r)
+		dropped := wire.ReadList(r, r.Int)
+		for i, rec := range s.pack {
+			if len(dropped) > 0 && dropped[0] == i {
+				dropped = dropped[1:]
+			} else {
+				state.records = append(state.records, rec)
+			}
+		}
+		slices.SortFunc(state.records, func(a, b *record) int { return strings.Compare(a.path, b.path) })
+	}
+	s.loaded[name] = state
+	return state
+}
+
+// Repack makes a state the pack, if it has drifted far from the present one.
+func (s *Store) Repack(state *State) {
+	if s.cache == nil || len(loose(state)) <= len(state.records)/repackShare {
+		return
+	}
+	for _, rec := range s.pack {
+		rec.packed = false
+	}
+	s.packID, s.pack = rand.Uint64(), state.records
+	clear(s.loaded)
+	for _, rec := range s.pack {
+		rec.packed = true
+	}
+	s.cache.Put(s.prefix+"-pack", s.encode(s.pack).Data)
+}
+
+func loose(state *State) []*record {
+	return slices.DeleteFunc(slices.Clone(state.records), func(rec *record) bool { return rec.packed })
+}
+
+func (s *Store) encode(records []*record) *wire.Writer {
+	size := 0
+	for _, rec := range records {
+		size += len(rec.path) + len(rec.gap) + 64
+		for _, block := range rec.blocks() {
+			size += len(*block)
+		}
+	}
+	w := &wire.Writer{Data: make([]byte, 0, size)}
+	w.Hash(s.packID)
+	wire.WriteList(w, records, func(rec *record) { rec.encode(w) })
+	return w
+}
+
+// Save stores a state under a name.
+func (s *Store) Save(name string, state *State) {
+	if s.cache == nil || s.loaded[name] == state {
+		return
+	}
+	var dropped []int
+	records := state.records
+	for i, rec := range s.pack {
+		for len(records) > 0 && records[0].path < rec.path {
+			records = records[1:]
+		}
+		if len(records) == 0 || records[0] != rec {
+			dropped = append(dropped, i)
+		}
+	}
+	w := s.encode(loose(state))
+	wire.WriteList(w, dropped, w.Int)
+	s.cache.Put(s.prefix+"-"+name, w.Data)
+}

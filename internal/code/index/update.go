@@ -1,0 +1,233 @@
+// Package index keeps one language's analysis of a tree, and brings it from one
+// snapshot to the next by solving only what a change can affect. Its result
+// never depends on what was known before, or on how many cores run.
+package index
+
+import (
+	"context"
+	"errors"
+	"reflect"
+	"runtime"
+	"slices"
+	"sync"
+	"sync/atomic"
+
+	"github.com/zeebo/xxh3"
+
+	"stile/internal/code/lang"
+	"stile/internal/code/model"
+	"stile/internal/code/taint"
+)
+
+// ErrGenerated is returned by a Read, along with the text, for a file whose header says that it is generated.
+var ErrGenerated = errors.New("generated file")
+
+// Input is one file of a snapshot.
+type Input struct {
+	// Path is slash-separated, and relative to the snapshot's root.
+	Path string
+	// ID identifies the content.
+	ID [20]byte
+	// Dormant files are analysed only if analysed code imports them.
+	Dormant bool
+}
+
+// Analysis is how one language's files are analysed.
+type Analysis struct {
+	Language lang.Language
+	// Models is called only if something has to be solved.
+	Models         func() *model.Set
+	EveryParameter bool
+	// Parsing is told when a file's parse starts and ends. Planned and Finished count work. All are required.
+	Parsing           func(path string, started bool)
+	Planned, Finished func(count int)
+}
+
+// update is the work of bringing a state to a snapshot.
+type update struct {
+	*Analysis
+	ctx    context.Context
+	read   func(path string) ([]byte, error)
+	files  []*file
+	byPath map[string]*file
+	// removed are the records of files that are gone.
+	removed []*record
+	keys    *table
+	// publishing makes a cycle's units appear all at once.
+	publishing sync.Mutex
+	workers    []*worker
+}
+
+// file is a file during an update.
+type file struct {
+	*record
+	old *record // nil for a new file
+	// stale is set if nothing that the old record solved can be trusted, and suspect if it has to be checked.
+	stale, suspect bool
+	live, queued   bool
+	// linked are the keys that resolving its imports asked for.
+	linked   []uint64
+	newPulls []byte
+
+	parse   sync.Once
+	outline *taint.Outline
+	// readAgain is why an unchanged file could not be read when it was needed.
+	readAgain error
+
+	mutex  sync.Mutex
+	solved map[string]*unit
+}
+
+// Update returns the state of a snapshot, whose inputs are sorted by path. The earlier state may be nil.
+func (a *Analysis) Update(ctx context.Context, earlier *State, inputs []Input, read func(string) ([]byte, error)) (*State, error) {
+	if earlier != nil && earlier.Distance(inputs) == 0 {
+		return earlier, nil
+	}
+	u := &update{Analysis: a, ctx: ctx, read: read, byPath: make(map[string]*file, len(inputs))}
+	for range runtime.GOMAXPROCS(0) {
+		u.workers = append(u.workers, newWorker(u))
+	}
+	u.each(u.match(earlier, inputs), func(_ *worker, f *file) { u.load(f, f.flags&dormant == 0 || u.Language.Role(f.path) == lang.Manifest) })
+	u.link()
+	u.solve(u.invalidate())
+	u.each(slices.DeleteFunc(slices.Clone(u.files), func(f *file) bool { return !f.stale && !f.hasNewUnits() }), (*worker).seal)
+	next := &State{records: make([]*record, len(u.files))}
+	for i, f := range u.files {
+		next.records[i] = f.record
+	}
+	return next, ctx.Err()
+}
+
+// match pairs inputs with earlier records, and returns the files that have none.
+func (u *update) match(earlier *State, inputs []Input) []*file {
+	var changed []*file
+	files := make([]file, len(inputs))
+	earlier.pair(inputs, func(i int, old *record) {
+		if i < 0 {
+			u.removed = append(u.removed, old)
+			return
+		}
+		f, input := &files[i], inputs[i]
+		if f.record, f.old = old, old; !old.describes(input) {
+			f.record = &record{path: input.Path, id: input.ID}
+			if input.Dormant {
+				f.flags = dormant
+			}
+			changed = append(changed, f)
+		}
+		u.files, u.byPath[f.path] = append(u.files, f), f
+	})
+	return changed
+}
+
+func (rec *record) describes(input Input) bool {
+	return rec != nil && rec.id == input.ID && (rec.flags&dormant != 0) == input.Dormant && rec.flags&unread == 0
+}
+
+// each does something for each file, on all cores.
+func (u *update) each(files []*file, do func(*worker, *file)) {
+	u.Planned(len(files))
+	var next atomic.Int64
+	var group sync.WaitGroup
+	for _, w := range u.workers[:min(len(u.workers), len(files))] {
+		group.Go(func() {
+			for i := next.Add(1); int(i) <= len(files) && u.ctx.Err() == nil; i = next.Add(1) {
+				do(w, files[i-1])
+				u.Finished(1)
+			}
+		})
+	}
+	group.Wait()
+}
+
+// changedKeys returns the keys whose declarations differ from the earlier state's.
+func (u *update) changedKeys() hashSet {
+	var changed []uint64
+	for _, rec := range u.removed {
+		changed = slices.AppendSeq(changed, rec.keys.all)
+	}
+	for _, f := range u.files {
+		switch {
+		case f.old == f.record:
+		case f.old == nil:
+			changed = slices.AppendSeq(changed, f.keys.all)
+		case f.old.leftOut() != f.leftOut():
+			changed = slices.AppendSeq(slices.AppendSeq(changed, f.keys.all), f.old.keys.all)
+		case !slices.Equal(f.old.decls, f.decls):
+			changed = appendDifferences(appendDifferences(changed, f.old, f.record), f.record, f.old)
+		}
+	}
+	return newHashSet(changed)
+}
+
+func appendDifferences(hashes []uint64, a, b *record) []uint64 {
+	for key, decls := range a.declarations() {
+		if !reflect.DeepEqual(decls, b.declarations()[key]) {
+			hashes = append(hashes, hashKey(key))
+		}
+	}
+	return hashes
+}
+
+// invalidate marks the files that are stale, and those that depend on them as suspect.
+// It returns the table of which files depend on which.
+func (u *update) invalidate() *table {
+	changed := u.changedKeys()
+	var reached []string
+	for _, rec := range u.removed {
+		reached = append(reached, rec.path)
+	}
+	for _, f := range u.files {
+		if f.stale = f.stale || f.lookups.intersects(changed); f.stale {
+			f.suspect, reached = true, append(reached, f.path)
+		}
+	}
+	dependents := newTable(u.files, func(rec *record) hashSet { return rec.needs })
+	for i := 0; i < len(reached); i++ {
+		dependents.find(xxh3.HashString(reached[i]), func(index int32) {
+			if f := u.files[index]; !f.suspect {
+				f.suspect, reached = true, append(reached, f.path)
+			}
+		})
+	}
+	return dependents
+}
+
+// solve solves the stale files, and then their dependents for as long as summaries change.
+func (u *update) solve(dependents *table) {
+	var wave []*file
+	enqueue := func(f *file) {
+		if !f.queued {
+			f.queued, wave = true, append(wave, f)
+		}
+	}
+	enqueueDependents := func(path string) {
+		dependents.find(xxh3.HashString(path), func(index int32) { enqueue(u.files[index]) })
+	}
+	for _, f := range u.files {
+		if f.stale {
+			enqueue(f)
+		}
+	}
+	for _, rec := range u.removed {
+		enqueueDependents(rec.path)
+	}
+	for len(wave) > 0 && u.ctx.Err() == nil {
+		current := wave
+		wave = nil
+		u.each(current, (*worker).solveFile)
+		for _, f := range current {
+			if f.hasChangedUnits() {
+				enqueueDependents(f.path)
+			}
+		}
+		// A file of which one unit was solved again, on demand, may have more that need it.
+		for _, w := range u.workers {
+			for f := range w.views {
+				if f.suspect {
+					enqueue(f)
+				}
+			}
+		}
+	}
+}

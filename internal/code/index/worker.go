@@ -1,0 +1,234 @@
+package index
+
+import (
+	"bytes"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/zeebo/xxh3"
+
+	"stile/internal/code/taint"
+	"stile/internal/code/wire"
+)
+
+// maxRounds is how often the units of a cycle are solved with each other's summaries.
+const maxRounds = 3
+
+// worker solves units depth first, as their callers ask for them, and finds
+// cycles by Tarjan's method. Workers never wait for each other: two may solve
+// the same unit, and since both get the same result, the first one counts.
+type worker struct {
+	*update
+	solver *taint.Solver
+	writer wire.Writer
+	units  map[string]*unit
+	found  map[taint.Key]*answer
+	views  map[*file]*view
+	stack  []*visit
+	active map[*unit]*visit
+}
+
+// visit is a unit that is being solved, or that waits for the rest of its cycle.
+type visit struct {
+	*unit
+	position, low int
+	needs         []dependency
+	// solution is nil if the stored one still holds, as far as is known.
+	solution *solution
+}
+
+func newWorker(u *update) *worker {
+	return &worker{update: u, units: map[string]*unit{}, found: map[taint.Key]*answer{}, views: map[*file]*view{}, active: map[*unit]*visit{}}
+}
+
+func (w *worker) solveFile(f *file) {
+	names := f.storedUnits()
+	if f.stale && f.flags&lowered != 0 {
+		if outline := w.outlineOf(f); outline != nil {
+			names = append(slices.Clone(outline.Functions), names...)
+		}
+	}
+	for _, name := range names {
+		w.need(&visit{}, w.unitNamed(name))
+	}
+}
+
+func (w *worker) unitNamed(name string) *unit {
+	u := w.units[name]
+	if u == nil {
+		path, _ := taint.SplitUnit(name)
+		if f := w.byPath[path]; f != nil {
+			u = f.unit(name)
+		} else {
+			u = &unit{name: name, file: &file{record: &record{path: path}}}
+			u.done.Store(&solution{})
+		}
+		w.units[name] = u
+	}
+	return u
+}
+
+// need returns a unit's solution, or nil if the unit is in a cycle with the one that asks.
+func (w *worker) need(from *visit, u *unit) *solution {
+	for {
+		if done := u.done.Load(); done != nil {
+			return done
+		}
+		v := w.active[u]
+		if v == nil {
+			w.visit(u)
+			continue
+		}
+		// Another worker may be half-way through publishing this very cycle.
+		w.publishing.Lock()
+		done := u.done.Load()
+		w.publishing.Unlock()
+		if done == nil {
+			from.low = min(from.low, v.low)
+		}
+		return done
+	}
+}
+
+func hashOf(s *solution) uint64 {
+	if s == nil {
+		return inCycle
+	}
+	return s.hash
+}
+
+func (w *worker) visit(u *unit) {
+	v := &visit{unit: u, position: len(w.stack), low: len(w.stack)}
+	w.stack, w.active[u] = append(w.stack, v), v
+	if w.stillHolds(v) {
+		v.needs = u.stored.needs
+	} else {
+		v.solution = w.solveUnit(u, func(other *unit) *solution {
+			s := w.need(v, other)
+			v.needs = append(v.needs, dependency{other.name, hashOf(s)})
+			return s
+		})
+		v.solution.needs = v.needs
+	}
+	if v.low < v.position {
+		return
+	}
+	members := w.stack[v.position:]
+	if slices.ContainsFunc(v.needs, func(d dependency) bool { return d.hash == inCycle }) &&
+		slices.ContainsFunc(members, func(m *visit) bool { return m.solution != nil }) {
+		w.solveCycle(members)
+	}
+	w.publish(members)
+	w.stack = w.stack[:v.position]
+}
+
+// stillHolds asks again, in order, for what a stored solution depends on.
+func (w *worker) stillHolds(v *visit) bool {
+	return v.stored != nil && !v.file.stale && !slices.ContainsFunc(v.stored.needs, func(d dependency) bool {
+		return hashOf(w.need(v, w.unitNamed(d.unit))) != d.hash
+	})
+}
+
+func (w *worker) publish(members []*visit) {
+	w.publishing.Lock()
+	defer w.publishing.Unlock()
+	// If another worker got there first, this one may have seen only a part of the cycle.
+	first := !slices.ContainsFunc(members, func(m *visit) bool { return m.done.Load() != nil })
+	for _, m := range members {
+		if m.solution == nil {
+			m.solution = m.stored
+		}
+		if delete(w.active, m.unit); first {
+			m.done.Store(m.solution)
+		}
+	}
+}
+
+// solveCycle solves units that depend on each other, from nothing, in an order
+// that does not depend on which of them was asked for first. They may use only
+// what one of them asked for before the cycle was closed.
+func (w *worker) solveCycle(members []*visit) {
+	current := map[string]*solution{}
+	for _, m := range members {
+		for _, d := range m.needs {
+			if d.hash != inCycle {
+				current[d.unit] = w.unitNamed(d.unit).done.Load()
+			}
+		}
+	}
+	seen := map[*visit][]dependency{}
+	order := calleesFirst(members)
+	for range maxRounds {
+		for _, m := range order {
+			asked, known := seen[m]
+			if !known {
+				asked = m.needs
+			}
+			if m.solution == nil || slices.ContainsFunc(asked, func(d dependency) bool { return hashOf(current[d.unit]) != d.hash }) {
+				asked = nil
+				m.solution = w.solveUnit(m.unit, func(other *unit) *solution {
+					asked = append(asked, dependency{other.name, hashOf(current[other.name])})
+					return current[other.name]
+				})
+				m.solution.needs = m.needs
+			}
+			seen[m], current[m.name] = asked, m.solution
+		}
+	}
+}
+
+func calleesFirst(members []*visit) []*visit {
+	waiting := make(map[string]*visit, len(members))
+	for _, m := range members {
+		waiting[m.name] = m
+	}
+	var order []*visit
+	var descend func(name string)
+	descend = func(name string) {
+		if m := waiting[name]; m != nil {
+			delete(waiting, name)
+			for _, d := range m.needs {
+				descend(d.unit)
+			}
+			order = append(order, m)
+		}
+	}
+	descend(slices.MinFunc(members, func(a, b *visit) int { return strings.Compare(a.name, b.name) }).name)
+	return order
+}
+
+// solveUnit runs the solver. A fault in it costs this unit only.
+func (w *worker) solveUnit(u *unit, ask func(*unit) *solution) (s *solution) {
+	s = &solution{}
+	if w.ctx.Err() != nil || u.file.flags&lowered == 0 {
+		return s
+	}
+	defer func() {
+		if fault := recover(); fault != nil {
+			s = &solution{fault: fmt.Sprint(fault)}
+		}
+	}()
+	if w.solver == nil {
+		w.solver = taint.NewSolver(w.Models(), w.EveryParameter)
+	}
+	summary, output := w.solver.Solve(u.name, world{w.viewOf(u.file), ask})
+	if summary == nil {
+		return s
+	}
+	e := taint.Encoder{Writer: &w.writer, Path: u.file.path}
+	e.Reset()
+	e.Summary(summary)
+	s.decoded, s.encoded, s.hash = summary, bytes.Clone(e.Data), max(xxh3.Hash(e.Data), inCycle+1)
+	if len(output.Flows)+len(output.Routes) > 0 || output.Incomplete {
+		e.Reset()
+		e.Output(output)
+		s.output = bytes.Clone(e.Data)
+	}
+	uses := make([]uint64, len(output.Uses))
+	for i, use := range output.Uses {
+		uses[i] = xxh3.HashString(use)
+	}
+	s.uses = newHashSet(uses)
+	return s
+}

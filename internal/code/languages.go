@@ -1,0 +1,57 @@
+package code
+
+import (
+	"fmt"
+
+	"stile/internal/code/ir"
+	"stile/internal/code/lang"
+	"stile/internal/code/lang/golang"
+	"stile/internal/code/lang/java"
+	"stile/internal/code/lang/javascript"
+	"stile/internal/code/lang/python"
+)
+
+var languages = []lang.Language{python.Language{}, javascript.Language{}, golang.Language{}, java.Language{}}
+
+func languageOf(path string) (lang.Language, lang.Role) {
+	for _, language := range languages {
+		if role := language.Role(path); role != lang.Unrelated {
+			return language, role
+		}
+	}
+	return nil, lang.Unrelated
+}
+
+// Wants reports whether a file is source or a manifest of a supported language.
+func Wants(path string) bool {
+	_, role := languageOf(path)
+	return role != lang.Unrelated
+}
+
+// IsSource reports whether a file is source of a supported language.
+func IsSource(path string) bool {
+	_, role := languageOf(path)
+	return role == lang.Source
+}
+
+// Dump returns a file's IR as text.
+func Dump(path string, source []byte) (string, error) {
+	file, err := lower(path, source)
+	if err != nil {
+		return "", err
+	}
+	return file.String(), nil
+}
+
+// lower returns a source file's verified IR.
+func lower(path string, source []byte) (*ir.File, error) {
+	language, role := languageOf(path)
+	if role != lang.Source {
+		return nil, fmt.Errorf("%s is not source of a supported language", path)
+	}
+	file, err := language.Lower(path, source)
+	if err != nil {
+		return nil, err
+	}
+	return file, file.Verify(len(source))
+}

@@ -1,0 +1,307 @@
+package model
+
+import (
+	"cmp"
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+
+	"stile/internal/finding"
+)
+
+// compiler builds a Set. It keeps the first error, and goes on.
+type compiler struct {
+	*Set
+	// fromUser is set for a threat model, whose patterns no test has compiled.
+	fromUser bool
+	where    string
+	position int
+	err      error
+}
+
+// Compile indexes the built-in files and a project's threat model, which may be nil.
+func Compile(language string, builtIn []*File, threatModel *File) (*Set, error) {
+	c := &compiler{Set: &Set{notable: map[string]bool{}, hardens: map[string]bool{}, project: map[string][]*node{}}}
+	files := builtIn
+	if threatModel != nil {
+		files = append(slices.Clip(files), threatModel)
+	}
+	for _, file := range files {
+		each(c, "rules", file.Rules, c.rule)
+	}
+	c.All = 1<<len(c.Rules) - 1
+	c.URL = c.RulesWhere(func(r *Rule) bool { return r.Shape == "url" })
+	c.Path = c.RulesWhere(func(r *Rule) bool { return r.Shape == "path" })
+	c.Numbers = c.RulesWhere(func(r *Rule) bool { return r.Numbers })
+	// The threat model goes first, so that its rows win.
+	if threatModel != nil && (threatModel.Language == "" || threatModel.Language == language) {
+		c.fromUser = true
+		c.file(threatModel)
+		c.fromUser = false
+	}
+	for _, file := range builtIn {
+		c.file(file)
+	}
+	c.named = c.Lookup(anyMember)
+	return c.Set, c.err
+}
+
+func each[T any](c *compiler, section string, rows []T, compile func(*T)) {
+	for i := range rows {
+		c.where, c.position = section, i+1
+		compile(&rows[i])
+	}
+}
+
+func (c *compiler) fail(format string, args ...any) {
+	c.err = cmp.Or(c.err, fmt.Errorf("%s, item %d: %w", c.where, c.position, fmt.Errorf(format, args...)))
+}
+
+func (c *compiler) require(given bool, keys string) {
+	if !given {
+		c.fail("needs %s", keys)
+	}
+}
+
+func (c *compiler) oneOf(key, value string, allowed ...string) {
+	if value != "" && !slices.Contains(allowed, value) {
+		c.fail("%s is %q, not one of %s", key, value, strings.Join(allowed, ", "))
+	}
+}
+
+func (c *compiler) rule(r *Rule) {
+	c.require(r.ID != "" && r.Title != "" && r.Severity != "" && r.Message != "", "id, title, severity and message")
+	c.oneOf("severity", string(r.Severity), "critical", "high", "medium", "low")
+	c.oneOf("shape", r.Shape, "url", "path")
+	c.oneOf("parameters", r.Parameters, "built", "any")
+	switch {
+	case slices.ContainsFunc(c.Rules, func(other Rule) bool { return other.ID == r.ID }):
+		c.fail("there is a rule %q already", r.ID)
+	case len(c.Rules) == MaxRules:
+		c.fail("there can be at most %d rules, the built-in ones included", MaxRules)
+	default:
+		c.Rules = append(c.Rules, *r)
+	}
+}
+
+func (c *compiler) file(f *File) {
+	each(c, "types", f.Types, c.typeRow)
+	each(c, "sources", f.Sources, c.source)
+	each(c, "sinks", f.Sinks, func(s *Sink) {
+		c.require(s.Rule != "" && len(s.Args) > 0, "rule and args")
+		c.add(s.Match, Sinks, &Row{Ports: c.ports(s.Args), Sink: c.sink(*s)})
+	})
+	each(c, "sanitizers", f.Sanitizers, func(s *Sanitizer) { c.add(s.Match, Sanitizers, &Row{Rules: c.rulesOrAll(s.Rules)}) })
+	each(c, "guards", f.Guards, func(g *Guard) {
+		c.require(len(g.Args) > 0, "args")
+		c.oneOf("outcome", g.Outcome, "truthy", "falsy", "returns")
+		c.add(g.Match, Guards, &Row{Ports: c.ports(g.Args), Rules: c.rulesOrAll(g.Rules), Guard: g})
+	})
+	each(c, "hardeners", f.Hardeners, func(h *Hardener) { c.add(h.Match, Hardeners, &Row{Rules: c.rulesOrAll(h.Rules)}) })
+	each(c, "flows", f.Flows, func(flow *Flow) {
+		c.require(len(flow.From) > 0 && len(flow.Into) > 0, "from and into")
+		c.add(flow.Match, Flows, &Row{Ports: c.ports(flow.From), Into: c.ports(flow.Into)})
+	})
+	each(c, "behaviors", f.Behaviors, c.behavior)
+	each(c, "routes", f.Routes, func(h *Handler) { c.handler(h, true) })
+	each(c, "callbacks", f.Callbacks, func(h *Handler) { c.handler(h, false) })
+}
+
+// nodes returns the node of each path, making it if need be.
+func (c *compiler) nodes(paths Strings) []*node {
+	var nodes []*node
+	for _, path := range expandAll(paths) {
+		n, parts := &c.root, segments(path)
+		if slices.Contains(parts, "") || strings.ContainsAny(path, "{}|") {
+			c.fail("%q is not an API path", path)
+			continue
+		}
+		for _, segment := range parts {
+			n = n.child(segment)
+		}
+		nodes = append(nodes, n)
+	}
+	return nodes
+}
+
+func expandAll(patterns Strings) []string {
+	var all []string
+	for _, pattern := range patterns {
+		all = append(all, expand(pattern)...)
+	}
+	return all
+}
+
+// known makes sure that values can have these paths, and returns them.
+func (c *compiler) known(paths ...string) []string {
+	paths = slices.DeleteFunc(expandAll(paths), func(path string) bool { return path == "" })
+	c.nodes(paths)
+	return paths
+}
+
+func (c *compiler) add(m Match, section Section, row *Row) {
+	c.require(len(m.API) > 0, "api")
+	row.Tests = append(c.tests(m.When, false), c.tests(m.Unless, true)...)
+	for _, n := range c.nodes(m.API) {
+		n.rows[section] = append(n.rows[section], row)
+		name := lastName(n.path)
+		if section != Behaviors && section != Reads && section != Sources && n.path[0] != '*' {
+			c.notable[name] = true
+		}
+		if section == Hardeners || section == Retypes {
+			c.hardens[name] = true
+		}
+		if c.fromUser && !slices.Contains(c.project[name], n) {
+			c.project[name] = append(c.project[name], n)
+		}
+	}
+}
+
+func lastName(path string) string { return path[strings.LastIndexByte(path, '.')+1:] }
+
+// split tells the paths that name a call's result, which it returns as the callee, from the others.
+func split(m Match) (callees, values Match) {
+	callees, values = Match{When: m.When, Unless: m.Unless}, Match{When: m.When, Unless: m.Unless}
+	for _, path := range expandAll(m.API) {
+		if callee, ok := strings.CutSuffix(path, called); ok {
+			callees.API = append(callees.API, callee)
+		} else {
+			values.API = append(values.API, path)
+		}
+	}
+	return callees, values
+}
+
+func (c *compiler) typeRow(t *Type) {
+	c.require(len(t.API) > 0, "api")
+	callees, values := split(t.Match)
+	anyCall := Match{API: append(callees.API, values.API...), When: t.When, Unless: t.Unless}
+	switch {
+	case t.Becomes != "":
+		c.add(anyCall, Retypes, &Row{Type: c.known(t.Becomes)[0]})
+	case len(t.When)+len(t.Unless) > 0 && t.Is != "":
+		c.add(anyCall, ResultTypes, &Row{Type: c.known(t.Is)[0]})
+	default:
+		c.require(len(t.When)+len(t.Unless) == 0, "is or becomes, to have a condition")
+		extends := c.known(append([]string{t.Is}, t.Extends...)...)
+		c.known(t.Element)
+		for _, n := range c.nodes(t.API) {
+			n.extends, n.element = append(n.extends, extends...), cmp.Or(n.element, t.Element)
+			n.data, n.scalar = n.data || t.Data, n.scalar || t.Scalar
+		}
+		for _, path := range callees.API {
+			c.notable[lastName(path)] = true
+		}
+	}
+}
+
+func (c *compiler) source(written *Source) {
+	s := *written
+	s.Label = cmp.Or(s.Label, "untrusted value")
+	row := &Row{Source: &s, Into: c.ports(s.Into), Rules: c.rules(s.SafeFor)}
+	if len(s.API) == 0 {
+		c.require(len(s.Annotation)+len(s.Parameter) > 0, "api, annotation or parameter")
+		s.Annotation = c.known(s.Annotation...)
+		c.ParameterSources = append(c.ParameterSources, row)
+		return
+	}
+	callees, values := split(s.Match)
+	if len(s.Into) > 0 {
+		callees.API, values.API = append(callees.API, values.API...), nil
+	}
+	if len(callees.API) > 0 {
+		c.add(callees, CallSources, row)
+	}
+	if len(values.API) > 0 {
+		c.add(values, Sources, row)
+	}
+}
+
+func (c *compiler) sink(s Sink) int {
+	c.oneOf("confidence", string(s.Confidence), string(finding.HighConfidence), string(finding.MediumConfidence))
+	c.Sinks = append(c.Sinks, &SinkRow{Sink: s, RuleIndex: c.ruleIndex(s.Rule)})
+	return len(c.Sinks) - 1
+}
+
+func (c *compiler) behavior(b *Behavior) {
+	c.require(b.Op != "", "op")
+	c.oneOf("op", b.Op, opNames...)
+	section := Behaviors
+	if b.Read {
+		section = Reads
+	}
+	c.add(b.Match, section, &Row{Op: Op(max(slices.Index(opNames, b.Op), 0)), Ports: c.ports(b.Of)})
+}
+
+func (c *compiler) handler(h *Handler, isRoute bool) {
+	row := &HandlerRow{Handler: *h, IsRoute: isRoute, PathPorts: c.ports(h.Path), SafeInPath: c.pattern(h.SafeInPath)}
+	row.Annotation, row.Extends, row.Except = c.known(h.Annotation...), c.known(h.Extends...), c.known(h.Except...)
+	row.Function = expandAll(h.Function)
+	for _, p := range h.Parameters {
+		c.known(p.Type)
+	}
+	if h.Rest != nil {
+		c.known(h.Rest.Type)
+	}
+	if h.Returns != nil {
+		returns := *h.Returns
+		returns.Annotation = c.known(returns.Annotation...)
+		row.Returns, row.ReturnMatch, row.ReturnBar = &returns, c.pattern(returns.Matches), c.pattern(returns.Unless)
+		row.ReturnSink = c.sink(Sink{Rule: returns.Rule, TextOnly: true, Fix: returns.Fix})
+	}
+	if len(h.API) > 0 {
+		c.require(len(h.Handler) > 0, "handler")
+		c.add(h.Match, Callbacks, &Row{Ports: c.ports(h.Handler), Handler: row})
+		return
+	}
+	c.require(len(h.Annotation)+len(h.Extends)+len(h.File)+len(h.Named) > 0, "api, annotation, extends, file or named")
+	c.Entries = append(c.Entries, row)
+}
+
+func (c *compiler) ports(texts Ports) []Port {
+	ports := make([]Port, len(texts))
+	for i, text := range texts {
+		var err error
+		if ports[i], err = parsePort(text); err != nil {
+			c.fail("%w", err)
+		}
+	}
+	return ports
+}
+
+func (c *compiler) tests(conditions Conditions, negated bool) []Test {
+	var tests []Test
+	for _, condition := range conditions {
+		c.require(len(condition.Arg) > 0, "an arg in each condition")
+		tests = append(tests, Test{c.ports(condition.Arg), condition.Is, c.pattern(condition.Matches), c.known(condition.Type...), negated})
+	}
+	return tests
+}
+
+func (c *compiler) pattern(source string) Pattern {
+	if c.fromUser {
+		if _, err := regexp.Compile(source); err != nil {
+			c.fail("%w", err)
+		}
+	}
+	return lazyPattern(source)
+}
+
+func (c *compiler) ruleIndex(id string) int {
+	index := slices.IndexFunc(c.Rules, func(r Rule) bool { return r.ID == id })
+	if index < 0 {
+		c.fail("there is no rule %q", id)
+	}
+	return max(index, 0)
+}
+
+func (c *compiler) rules(ids Strings) Mask {
+	var mask Mask
+	for _, id := range ids {
+		mask |= 1 << c.ruleIndex(id)
+	}
+	return mask
+}
+
+func (c *compiler) rulesOrAll(ids Strings) Mask { return cmp.Or(c.rules(ids), c.All) }

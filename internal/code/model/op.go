@@ -1,0 +1,82 @@
+package model
+
+// Op is one of the solver's own operations, which a behavior gives to a library call.
+type Op uint8
+
+// The operations. docs/rules.md describes each.
+const (
+	OpSame Op = iota
+	OpTidy
+	OpDerive
+	OpDecode
+	OpNumber
+	OpClean
+	OpError
+	OpExit
+	OpConcat
+	OpFormat
+	OpJoin
+	OpBuilder
+	OpWrite
+	OpReplace
+	OpReplaceFirst
+	OpReplacePattern
+	OpPattern
+	OpCharAt
+	OpLength
+	OpNormalize
+	OpHost
+	OpEquals
+	OpContains
+	OpEmpty
+	OpStartsWith
+	OpEndsWith
+	OpSearch
+	OpMatchStart
+	OpMatchWhole
+	OpList
+	OpMap
+	OpCopy
+	OpAppend
+	OpInsert
+	OpExtend
+	OpAssign
+	OpGet
+	OpPut
+	OpRemove
+	OpPop
+	OpShift
+	OpClear
+	OpElement
+	OpKeys
+	OpValues
+	OpEntries
+	OpIterate
+	OpSlice
+	OpConform
+	OpCall
+	OpCallOn
+	OpApply
+	OpBind
+	OpPartial
+	OpEach
+	OpTransform
+	OpThen
+	OpPromise
+	OpFilter
+	OpFind
+	OpSome
+	OpEvery
+	OpReduce
+)
+
+var opNames = []string{
+	"same", "tidy", "derive", "decode", "number", "clean", "error", "exit",
+	"concat", "format", "join", "builder", "write", "replace", "replaceFirst", "replacePattern",
+	"pattern", "charAt", "length", "normalize", "host",
+	"equals", "contains", "empty", "startsWith", "endsWith", "search", "matchStart", "matchWhole",
+	"list", "map", "copy", "append", "insert", "extend", "assign", "get", "put", "remove", "pop", "shift", "clear",
+	"element", "keys", "values", "entries", "iterate", "slice", "conform",
+	"call", "callOn", "apply", "bind", "partial", "each", "transform", "then", "promise",
+	"filter", "find", "some", "every", "reduce",
+}

@@ -1,0 +1,94 @@
+package model
+
+import (
+	"strings"
+	"sync"
+)
+
+// Mask is a set of rules, one bit each, in the order of Set.Rules.
+type Mask uint64
+
+// MaxRules leaves two bits of a Mask to the solver.
+const MaxRules = 62
+
+// Set is the compiled rules and models of one language.
+type Set struct {
+	Rules []Rule
+	Sinks []*SinkRow
+	// All is every rule. The others are the rules with that shape, or that numbers carry.
+	All, URL, Path, Numbers Mask
+
+	// Entries are the routes and callbacks that are known by looking at the function.
+	Entries []*HandlerRow
+	// ParameterSources are the sources that name a parameter or its annotation.
+	ParameterSources []*Row
+
+	root    node
+	apis    sync.Map // API.Name to *API
+	lookups sync.Map // path to *API
+	named   *API
+	notable map[string]bool
+	hardens map[string]bool
+	project map[string][]*node // by last segment
+}
+
+// SinkRow is a compiled Sink, or a handler's `returns`.
+type SinkRow struct {
+	Sink
+	RuleIndex int
+}
+
+// Mask is the sink's rule.
+func (s *SinkRow) Mask() Mask { return 1 << s.RuleIndex }
+
+// HandlerRow is a compiled Handler.
+type HandlerRow struct {
+	Handler
+	IsRoute     bool
+	PathPorts   []Port
+	SafeInPath  Pattern
+	ReturnSink  int // index in Set.Sinks, if Returns is set
+	ReturnMatch Pattern
+	ReturnBar   Pattern
+}
+
+// Named returns the `*.name` rows.
+func (s *Set) Named(name string) *API { return s.named.Member(name) }
+
+// Notable reports whether a method of this name does something that only its receiver's type can tell.
+func (s *Set) Notable(name string) bool { return s.notable[name] }
+
+// Configures reports whether a method of this name may change what its receiver is safe for.
+func (s *Set) Configures(name string) bool { return s.hardens[name] }
+
+// Project returns the threat model's rows for a function of the project, by its dotted name.
+func (s *Set) Project(name string) *API {
+	if len(s.project) == 0 {
+		return nil
+	}
+	var nodes []*node
+	for _, n := range s.project[name[strings.LastIndexByte(name, '.')+1:]] {
+		// A Go import path is longer than the name; anything else is no longer.
+		if path := strings.ReplaceAll(n.path, "/", "."); EndsWithName(name, path) || EndsWithName(path, name) {
+			nodes = append(nodes, n)
+		}
+	}
+	return s.intern(nodes)
+}
+
+// EndsWithName reports whether a dotted name ends with all the segments of another.
+func EndsWithName(name, suffix string) bool {
+	rest, ok := strings.CutSuffix(name, suffix)
+	return ok && (rest == "" || rest[len(rest)-1] == '.')
+}
+
+// RulesWhere returns the rules for which keep holds.
+func (s *Set) RulesWhere(keep func(*Rule) bool) Mask {
+	var mask Mask
+	for i := range s.Rules {
+		if keep(&s.Rules[i]) {
+			mask |= 1 << i
+		}
+	}
+	return mask
+}

@@ -1,0 +1,104 @@
+package code
+
+import (
+	"encoding/binary"
+	"slices"
+	"strings"
+
+	"stile/internal/code/index"
+	"stile/internal/code/lang"
+	"stile/internal/code/model"
+	"stile/internal/code/taint"
+	"stile/internal/finding"
+)
+
+// flow is a flow that counts.
+type flow struct {
+	taint.Flow
+	row  *model.SinkRow
+	sure bool
+}
+
+func (f *flow) source() taint.Site { return f.Trace[0] }
+func (f *flow) sink() taint.Site   { return f.Trace[len(f.Trace)-1] }
+
+// sinkKey identifies a flaw. The calls of a chain start at the same place, and are one flaw.
+type sinkKey struct {
+	rule  int
+	unit  string
+	start int32
+}
+
+func (f *flow) sinkKey() sinkKey { return sinkKey{f.row.RuleIndex, f.sink().Unit, f.sink().Start} }
+
+// identity tells flows apart within a snapshot, and across snapshots where nothing on the way has moved.
+func (f *flow) identity() string {
+	key := append([]byte(f.Name), byte(f.row.RuleIndex))
+	for _, site := range f.Trace {
+		key = binary.AppendVarint(binary.AppendVarint(append(key, site.Unit...), int64(site.Start)), int64(site.End))
+	}
+	if f.sure {
+		key = append(key, '!')
+	}
+	return string(key)
+}
+
+// outcome is one language's analysis of one snapshot.
+type outcome struct {
+	*engine
+	state *index.State
+	files []index.FileResult
+	flows []flow
+	texts *texts
+}
+
+func (e *engine) outcomeOf(state *index.State, s Snapshot) *outcome {
+	o := &outcome{engine: e, state: state, files: slices.Collect(state.Files), texts: newTexts(state, s.Read)}
+	var marks []string
+	for _, file := range o.files {
+		for _, f := range file.Flows {
+			if f.Helper != "" {
+				marks = append(marks, f.Helper, taint.MethodUse(f.Method))
+			}
+		}
+	}
+	used, seen := state.Used(marks), map[string]bool{}
+	for _, file := range o.files {
+		for _, found := range file.Flows {
+			if found.Helper != "" && (used[found.Helper] || used[taint.MethodUse(found.Method)]) {
+				continue
+			}
+			f := flow{found, e.Models().Sinks[found.Sink], !found.Guessed && (found.Helper == "" || e.EveryParameter)}
+			if id := f.identity(); !seen[id] {
+				seen[id], o.flows = true, append(o.flows, f)
+			}
+		}
+	}
+	return o
+}
+
+func (o *outcome) addTo(report *Report, reported []flow) {
+	report.Findings = append(report.Findings, o.findings(reported)...)
+	for _, file := range o.files {
+		for _, reason := range file.Gaps {
+			report.Gaps = append(report.Gaps, finding.Gap{Path: file.Path, Reason: reason, Failed: strings.HasPrefix(reason, index.Failure)})
+		}
+		if file.Analysed && o.Language.Role(file.Path) == lang.Source {
+			report.Analysed = append(report.Analysed, file.Path)
+		} else if file.Generated {
+			report.Generated = append(report.Generated, file.Path)
+		}
+		for _, route := range file.Routes {
+			path, _ := taint.SplitUnit(route.Handler)
+			report.Routes = append(report.Routes, Route{route.Method, route.Path, path, taint.FunctionName(route.Handler)})
+		}
+	}
+}
+
+// noteMatches records which untrusted names fit a parameter.
+func (o *outcome) noteMatches(names []string, matched map[string]bool) {
+	for _, name := range names {
+		mark := taint.ParameterUse(name)
+		matched[name] = matched[name] || o.state.Used([]string{mark})[mark]
+	}
+}

@@ -1,0 +1,275 @@
+package taint
+
+import (
+	"stile/internal/code/ir"
+	"stile/internal/code/model"
+	"stile/internal/code/wire"
+)
+
+// Encoder writes summaries, outputs and declarations. Units of the file that
+// they belong to are written without its path, which is most of their length.
+type Encoder struct {
+	*wire.Writer
+	Path string
+}
+
+// Decoder reads what an Encoder wrote for the same path.
+type Decoder struct {
+	*wire.Reader
+	Path string
+}
+
+// Name writes a text that may be a unit.
+func (e Encoder) Name(name string) {
+	path, local := SplitUnit(name)
+	switch {
+	case local == "":
+		e.Int(0)
+		e.String(name)
+	case path == e.Path:
+		e.Int(1)
+		e.String(local)
+	default:
+		e.Int(2)
+		e.String(path)
+		e.String(local)
+	}
+}
+
+// Name reads a text that may be a unit.
+func (d Decoder) Name() string {
+	switch d.Int() {
+	case 0:
+		return d.String()
+	case 1:
+		return JoinUnit(d.Path, d.String())
+	default:
+		return JoinUnit(d.String(), d.String())
+	}
+}
+
+func (e Encoder) site(s Site) {
+	if e.Name(s.Unit); s.Unit != "" {
+		e.Uint(uint64(uint32(s.Start)))
+		e.Uint(uint64(uint32(s.End - s.Start)))
+	}
+}
+
+func (d Decoder) site() Site {
+	s := Site{Unit: d.Name()}
+	if s.Unit != "" {
+		s.Start = int32(d.Uint())
+		s.End = s.Start + int32(d.Uint())
+	}
+	return s
+}
+
+// The parts of an atom that are written only when they are not zero.
+const (
+	withFlags = 1 << (iota + 4)
+	withLoc
+	withName
+	withVia
+	withSafe
+	withTrace
+)
+
+func (e Encoder) value(v value) {
+	wire.WriteList(e.Writer, v, func(a atom) {
+		header := int(a.kind)
+		for i, present := range [...]bool{a.flags != 0, a.loc != 0, a.name != "" || a.kind == kindConst, a.via != 0, a.safe != 0, a.trace != nil} {
+			if present {
+				header |= withFlags << i
+			}
+		}
+		e.Int(header)
+		if header&withFlags != 0 {
+			e.Int(int(a.flags))
+		}
+		if header&withLoc != 0 {
+			e.Int(int(a.loc))
+		}
+		if header&withName != 0 {
+			e.Int(int(a.literal))
+			e.Name(a.name)
+		}
+		if header&withVia != 0 {
+			e.Uint(uint64(a.via))
+		}
+		if header&withSafe != 0 {
+			e.Uint(uint64(a.safe))
+		}
+		if header&withTrace != 0 {
+			wire.WriteList(e.Writer, a.trace.sites(), e.site)
+		}
+	})
+}
+
+func (d Decoder) value() value {
+	return wire.ReadList(d.Reader, func() atom {
+		header := d.Int()
+		a := atom{kind: kind(header % withFlags)}
+		if header&withFlags != 0 {
+			a.flags = flags(d.Int())
+		}
+		if header&withLoc != 0 {
+			a.loc = locID(d.Int())
+		}
+		if header&withName != 0 {
+			a.literal, a.name = ir.Literal(d.Int()), d.Name()
+		}
+		if header&withVia != 0 {
+			a.via = uint32(d.Uint())
+		}
+		if header&withSafe != 0 {
+			a.safe = model.Mask(d.Uint())
+		}
+		if header&withTrace != 0 {
+			for range d.Int() {
+				a.trace = a.trace.then(d.site())
+			}
+		}
+		return a
+	})
+}
+
+func (e Encoder) cell(c cell) {
+	e.Int(int(c.owner))
+	e.String(c.field)
+	e.value(c.value)
+}
+
+func (d Decoder) cell() cell { return cell{locID(d.Int()), d.String(), d.value()} }
+
+// Summary writes a summary.
+func (e Encoder) Summary(s *Summary) {
+	e.String(s.name)
+	e.Int(int(s.flags))
+	e.Int(int(s.funcFlags))
+	wire.WriteList(e.Writer, s.params, func(p summaryParam) {
+		e.String(p.name)
+		e.Int(int(p.gathers))
+		e.Bool(p.bindable)
+		e.site(p.site)
+	})
+	e.String(s.class.scope)
+	e.String(s.class.id)
+	e.Int(int(s.class.flags))
+	wire.WriteList(e.Writer, s.class.names, e.String)
+	wire.WriteList(e.Writer, s.locs, func(loc summaryLoc) {
+		e.Int(int(loc.parent))
+		e.Int(int(loc.root))
+		e.Int(int(loc.index))
+		e.Name(loc.field)
+		e.site(loc.site)
+		e.Int(int(loc.firstCell))
+		e.Int(int(loc.lastCell))
+	})
+	wire.WriteList(e.Writer, s.cells, e.cell)
+	wire.WriteList(e.Writer, s.results, e.value)
+	e.value(s.thrown)
+	e.value(s.facts)
+	wire.WriteList(e.Writer, s.writes, e.cell)
+	wire.WriteList(e.Writer, s.sinks, func(p pendingSink) {
+		e.Int(p.sink)
+		e.site(p.site)
+		e.value(p.value)
+	})
+	wire.WriteList(e.Writer, s.deferred, e.deferred)
+}
+
+// Summary reads a summary.
+func (d Decoder) Summary() *Summary {
+	return &Summary{
+		name: d.String(), flags: summaryFlags(d.Int()), funcFlags: ir.FuncFlags(d.Int()),
+		params: wire.ReadList(d.Reader, func() summaryParam {
+			return summaryParam{d.String(), ir.Spread(d.Int()), d.Bool(), d.site()}
+		}),
+		class: classInfo{d.String(), d.String(), ir.ClassFlags(d.Int()), wire.ReadList(d.Reader, d.String)},
+		locs: wire.ReadList(d.Reader, func() summaryLoc {
+			return summaryLoc{locID(d.Int()), rootKind(d.Int()), int32(d.Int()), d.Name(), d.site(), int32(d.Int()), int32(d.Int())}
+		}),
+		cells: wire.ReadList(d.Reader, d.cell), results: wire.ReadList(d.Reader, d.value),
+		thrown: d.value(), facts: d.value(), writes: wire.ReadList(d.Reader, d.cell),
+		sinks:    wire.ReadList(d.Reader, func() pendingSink { return pendingSink{d.Int(), d.site(), d.value()} }),
+		deferred: wire.ReadList(d.Reader, d.deferred),
+	}
+}
+
+func (e Encoder) deferred(c deferredCall) {
+	e.Int(int(c.kind))
+	e.value(c.receiver.value)
+	e.String(c.name)
+	wire.WriteList(e.Writer, c.args, func(arg argument) {
+		e.value(arg.value)
+		e.String(arg.name)
+		e.Int(int(arg.spread))
+	})
+	e.value(c.callee)
+	e.site(c.site)
+	e.Int(int(c.result))
+	e.Bool(c.sinksOnly)
+}
+
+func (d Decoder) deferred() deferredCall {
+	return deferredCall{
+		call: call{ir.CallKind(d.Int()), argument{value: d.value()}, d.String(), wire.ReadList(d.Reader, func() argument {
+			return argument{value: d.value(), name: d.String(), spread: ir.Spread(d.Int())}
+		})},
+		callee: d.value(), site: d.site(), result: locID(d.Int()), sinksOnly: d.Bool(),
+	}
+}
+
+// Output writes an output.
+func (e Encoder) Output(o Output) {
+	wire.WriteList(e.Writer, o.Flows, func(f Flow) {
+		e.Int(f.Sink)
+		wire.WriteList(e.Writer, f.Trace, e.site)
+		e.String(f.Label)
+		e.String(f.Name)
+		e.Bool(f.Guessed)
+		e.Name(f.Helper)
+		e.String(f.Method)
+	})
+	wire.WriteList(e.Writer, o.Routes, func(r Route) {
+		e.String(r.Method)
+		e.String(r.Path)
+		e.Name(r.Handler)
+		e.site(r.Site)
+	})
+	e.Bool(o.Incomplete)
+}
+
+// Output reads an output. Its Uses are not kept.
+func (d Decoder) Output() Output {
+	return Output{
+		Flows: wire.ReadList(d.Reader, func() Flow {
+			return Flow{d.Int(), wire.ReadList(d.Reader, d.site), d.String(), d.String(), d.Bool(), d.Name(), d.String()}
+		}),
+		Routes:     wire.ReadList(d.Reader, func() Route { return Route{d.String(), d.String(), d.Name(), d.site()} }),
+		Incomplete: d.Bool(),
+	}
+}
+
+// Decl writes a declaration of the encoder's file.
+func (e Encoder) Decl(decl Decl) {
+	e.Int(int(decl.Key.Kind))
+	e.String(decl.Key.Scope)
+	e.String(decl.Key.Class)
+	e.String(decl.Key.Name)
+	e.Int(int(decl.Kind))
+	e.Name(decl.Unit)
+	e.String(decl.Value)
+	wire.WriteList(e.Writer, decl.Names, e.String)
+	e.Int(int(decl.Flags))
+	e.Int(decl.Params)
+	e.Bool(decl.Variadic)
+}
+
+// Decl reads a declaration.
+func (d Decoder) Decl() Decl {
+	return Decl{
+		Key{KeyKind(d.Int()), d.String(), d.String(), d.String()}, d.Path, declKind(d.Int()), d.Name(),
+		d.String(), wire.ReadList(d.Reader, d.String), ir.FuncFlags(d.Int()), d.Int(), d.Bool(),
+	}
+}

@@ -1,0 +1,178 @@
+package taint
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"stile/internal/code/ir"
+	"stile/internal/code/lang"
+)
+
+// KeyKind is a kind of look-up in the index.
+type KeyKind uint8
+
+// The kinds of look-up.
+const (
+	// KeyLink finds a language's links by Name.
+	KeyLink     KeyKind = iota
+	keyExport           // by Scope and Name
+	keyReexport         // by Scope
+	keyClass            // by Scope and Class
+	keyMember           // by Scope, Class and Name
+	keyNamed            // functions and methods anywhere, by Name
+	keyDerived          // classes anywhere, by the Name of a base
+)
+
+// Key is what declarations are found by.
+type Key struct {
+	Kind               KeyKind
+	Scope, Class, Name string
+}
+
+type declKind uint8
+
+const (
+	declFunc declKind = iota
+	declClass
+	declSlot
+	declAlias
+)
+
+// Decl is something that a file offers to the others. It says nothing of what
+// functions do, so editing a body leaves it as it was.
+type Decl struct {
+	Key  Key
+	Path string
+	Kind declKind
+	Unit string
+	// Value is a link's value, an alias's import specifier, or for keyNamed the scope of a method's class.
+	Value string
+	// Names are the members that an alias goes on to, or for keyNamed the class of a method.
+	Names  []string
+	Flags  ir.FuncFlags
+	Params int
+	// Variadic is set on a function that takes more than Params.
+	Variadic bool
+}
+
+// LinkDecls returns a language's links as declarations.
+func LinkDecls(path string, links []ir.Link) []Decl {
+	decls := make([]Decl, len(links))
+	for i, link := range links {
+		decls[i] = Decl{Key: Key{Kind: KeyLink, Name: link.Key}, Path: path, Value: link.Value}
+	}
+	return decls
+}
+
+// Decls returns what the file declares.
+func (o *Outline) Decls() []Decl {
+	file := o.File
+	decls := LinkDecls(file.Path, file.Links)
+	add := func(key Key, decl Decl) {
+		decl.Key, decl.Path = key, file.Path
+		decls = append(decls, decl)
+	}
+	for _, export := range file.Exports {
+		add(Key{Kind: keyExport, Scope: file.Scope, Name: export.Name}, o.variableDecl(export.Var))
+	}
+	for _, specifier := range file.Reexports {
+		add(Key{Kind: keyReexport, Scope: file.Scope}, Decl{Kind: declAlias, Value: specifier})
+	}
+	for _, class := range file.Classes {
+		if class.Flags&ir.Partial != 0 {
+			continue
+		}
+		decl := Decl{Kind: declClass, Unit: o.classes[class.Index]}
+		add(Key{Kind: keyClass, Scope: file.Scope, Class: class.ID}, decl)
+		for _, name := range o.baseNames(class) {
+			add(Key{Kind: keyDerived, Name: name}, decl)
+		}
+	}
+	for _, fn := range file.Funcs {
+		decl := o.funcDecl(fn)
+		if fn.Class != nil {
+			add(Key{keyMember, file.Scope, fn.Class.ID, fn.Name}, decl)
+			decl.Value, decl.Names = file.Scope, []string{fn.Class.ID}
+		} else {
+			// Only that some function has the name matters.
+			decl = Decl{}
+		}
+		if fn.Name != "" && !isInternal(fn.Name) {
+			add(Key{Kind: keyNamed, Name: fn.Name}, decl)
+		}
+	}
+	firstField := len(decls)
+	for key := range o.fields {
+		add(Key{keyMember, file.Scope, file.Classes[key.class].ID, key.name}, Decl{Kind: declSlot, Unit: JoinUnit(file.Path, o.fieldName(key))})
+	}
+	slices.SortFunc(decls[firstField:], func(a, b Decl) int { return cmp.Compare(a.Unit, b.Unit) })
+	return decls
+}
+
+func (o *Outline) variableDecl(id ir.Var) Decl {
+	switch v := &o.vars[id]; v.binding {
+	case boundFunc:
+		return o.funcDecl(o.File.Funcs[v.index])
+	case boundClass:
+		return Decl{Kind: declClass, Unit: o.classes[v.index]}
+	case boundAlias:
+		return Decl{Kind: declAlias, Value: v.alias.specifier, Names: v.alias.names}
+	default:
+		return Decl{Kind: declSlot, Unit: v.unit}
+	}
+}
+
+func (o *Outline) funcDecl(fn *ir.Func) Decl {
+	decl := Decl{Kind: declFunc, Unit: o.Functions[fn.Index], Flags: fn.Flags}
+	for _, p := range fn.Params {
+		if p.Gathers == ir.NoSpread {
+			decl.Params++
+		} else {
+			decl.Variadic = true
+		}
+	}
+	return decl
+}
+
+// baseNames returns the names that a class's bases may have been declared with.
+func (o *Outline) baseNames(class *ir.Class) []string {
+	var names []string
+	for _, base := range class.Bases {
+		written := base.Names
+		if len(written) == 0 && base.Var != 0 {
+			written = []string{o.File.Vars[base.Var].Name}
+			if alias := o.vars[base.Var].alias; alias != nil && len(alias.names) > 0 && alias.names[len(alias.names)-1] != ir.Default {
+				written = alias.names
+			}
+		}
+		if len(written) > 0 {
+			names = append(names, simpleName(written[len(written)-1]))
+		}
+	}
+	return names
+}
+
+func simpleName(qualified string) string {
+	name, _, _ := strings.Cut(qualified[strings.LastIndexByte(qualified, '.')+1:], "#")
+	return name
+}
+
+// nearest keeps the declarations whose files are closest to the one that asks.
+func nearest(decls []Decl, from string) []Decl {
+	if len(decls) < 2 || decls[0].Path == decls[len(decls)-1].Path {
+		return decls
+	}
+	var closest []Decl
+	best := -1
+	for _, decl := range decls {
+		closeness := lang.Closeness(decl.Path, from)
+		if closeness > best {
+			closest, best = closest[:0], closeness
+		}
+		if closeness == best {
+			closest = append(closest, decl)
+		}
+	}
+	return closest
+}

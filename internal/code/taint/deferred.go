@@ -1,0 +1,91 @@
+package taint
+
+import (
+	"slices"
+
+	"stile/internal/code/ir"
+	"stile/internal/code/model"
+)
+
+// A function keeps at most this many calls for its callers to resolve; later
+// ones are resolved at once, with what is known. Fewer are taken over from callees.
+const (
+	maxDeferred  = 96
+	maxInherited = 32
+)
+
+// deferredCall is a call whose target depends on what a caller passes.
+type deferredCall struct {
+	call
+	callee value // unless it is a method call
+	site   Site
+	result locID
+	// sinksOnly marks a library call of which only the sinks are left to check.
+	sinksOnly bool
+	// needsData marks one that matters only if its result is used or its arguments hold something.
+	needsData bool
+	at        ir.Value
+}
+
+// postpone leaves a call to the callers, and returns its symbolic result.
+func (r *run) postpone(d deferredCall) (value, bool) {
+	if r.closing || r.slice != nil {
+		return nil, false
+	}
+	d.site, d.at, d.args = r.site, r.at, slices.Clone(d.args)
+	for i := range r.deferred {
+		// The same call in a later round of a loop.
+		if old := &r.deferred[i]; old.at == d.at && old.site == d.site && old.name == d.name && old.sinksOnly == d.sinksOnly && len(old.args) == len(d.args) {
+			old.callee, old.receiver.value = r.gather(old.callee, d.callee), r.gather(old.receiver.value, d.receiver.value)
+			for j := range old.args {
+				old.args[j].value = r.join(old.args[j].value, d.args[j].value)
+			}
+			return r.ref(old.result), true
+		}
+	}
+	if len(r.deferred) >= maxDeferred || r.nesting > 0 && len(r.deferred) >= maxInherited {
+		return nil, false
+	}
+	d.result = r.newRoot(rootDeferred)
+	r.deferred = append(r.deferred, d)
+	return r.ref(d.result), true
+}
+
+// resume makes a call that a summary left open, now that its operands are known.
+func (r *run) resume(d *deferredCall) value {
+	switch {
+	case d.sinksOnly:
+		var named *model.API
+		if d.name != "" {
+			named = r.models.Named(d.name)
+		}
+		r.checkSinksOf(r.models.API(d.callee[0].name), named, &d.call, d.callee[0].safe)
+		return nil
+	case len(d.callee) > 0 || d.name == "":
+		return r.callValue(d.callee, &d.call)
+	default:
+		return r.callMethod(&d.call)
+	}
+}
+
+// close gives a function's own deferred calls their fallback. No caller may
+// ever resolve them, and the data in them must still be followed.
+func (r *run) close(summary *Summary) {
+	isHelper := r.fn.Name != "" && len(r.fn.Params) > 0 && (r.handler == nil || !r.handler.IsRoute)
+	hasSources := slices.ContainsFunc(summary.locs, func(loc summaryLoc) bool { return loc.root == rootSource })
+	if len(summary.deferred) > 0 && (hasSources || isHelper && r.mayReachSink(summary)) {
+		r.state, r.closing = state{live: true}, true
+		own := instance{r: r, summary: summary, itself: true}
+		own.apply()
+	}
+	if isHelper {
+		r.reportParameters()
+	}
+}
+
+// mayReachSink reports whether resolving the deferred calls can show a parameter in a sink.
+func (r *run) mayReachSink(summary *Summary) bool {
+	return len(summary.sinks) > 0 || slices.ContainsFunc(summary.deferred, func(d deferredCall) bool {
+		return d.sinksOnly || d.name != "" && len(r.models.Named(d.name).Rows(model.Sinks)) > 0
+	})
+}

@@ -1,0 +1,364 @@
+package taint
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/bmatcuk/doublestar/v4"
+
+	"stile/internal/code/ir"
+	"stile/internal/code/model"
+)
+
+// entry is a function's match of a route or callback row.
+type entry struct {
+	row          *model.HandlerRow
+	method, path string
+}
+
+func (r *run) annotationAPI(annotation *ir.Annotation) value {
+	apis := r.keep(r.pathValue(annotation.Path), func(a *atom) bool { return a.kind == kindAPI && a.name != "" })
+	if names := annotation.Path.Names; len(apis) == 0 && len(names) > 0 {
+		return r.one(apiAtom(r.models.Named(names[len(names)-1]), 0, 0))
+	}
+	return apis
+}
+
+func (r *run) isAPI(v value, paths []string) bool {
+	return v.any(func(a *atom) bool { return a.kind == kindAPI && r.models.API(a.name).Is(paths...) })
+}
+
+// annotated returns the first annotation that is one of the API paths.
+func (r *run) annotated(annotations []ir.Annotation, paths []string) *ir.Annotation {
+	for i := range annotations {
+		if len(paths) > 0 && r.isAPI(r.annotationAPI(&annotations[i]), paths) {
+			return &annotations[i]
+		}
+	}
+	return nil
+}
+
+// entries returns the rows that say how a library calls the running function.
+func (r *run) entries() []entry {
+	fn := r.fn
+	if known, ok := r.entered[fn]; ok {
+		return known
+	}
+	var found []entry
+	for _, row := range r.models.Entries {
+		if !r.isEntry(row) {
+			continue
+		}
+		e := entry{row: row, method: httpMethod(row, fn.Export, fn.Name)}
+		if annotation := r.annotated(fn.Annotations, row.Annotation); annotation != nil {
+			e.method, e.path = httpMethod(row, r.writtenName(annotation)), r.classPath(row)+annotationPath(annotation, row)
+		} else if len(row.Annotation) > 0 {
+			continue
+		}
+		found = append(found, e)
+	}
+	if r.entered == nil {
+		r.entered = map[*ir.Func][]entry{}
+	}
+	r.entered[fn] = found
+	return found
+}
+
+func (r *run) isEntry(row *model.HandlerRow) bool {
+	fn := r.fn
+	name := fn.Name
+	if len(row.File) > 0 {
+		name = fn.Export
+	}
+	switch {
+	case len(row.Annotation) > 0 && len(fn.Annotations) == 0, len(row.Function) > 0 && !slices.Contains(row.Function, name):
+		return false
+	case len(row.File) > 0:
+		return name != "" && slices.ContainsFunc(row.File, func(glob string) bool { return doublestar.MatchUnvalidated(glob, r.path) })
+	case len(row.Extends) > 0:
+		return r.receiverType(fn).any(func(class *atom) bool { return r.isAPI(r.ancestry(class.name), row.Extends) })
+	case len(row.Named) > len(fn.Params):
+		return false
+	}
+	for i, name := range row.Named {
+		p := &fn.Params[i]
+		if t := r.outline.File.Vars[p.Var].Type; p.Name != name || t != nil && r.resolveType(t).isKnown() {
+			return false
+		}
+	}
+	return true
+}
+
+func (t declaredType) isKnown() bool {
+	return t.scalar || t.atoms.any(func(a *atom) bool { return a.name != "" })
+}
+
+func (r *run) writtenName(annotation *ir.Annotation) string {
+	if names := annotation.Path.Names; len(names) > 0 {
+		return names[len(names)-1]
+	}
+	return r.outline.File.Vars[annotation.Path.Var].Name
+}
+
+// classPath is the prefix that the annotation of a handler's class gives its route.
+func (r *run) classPath(row *model.HandlerRow) string {
+	if class := r.fn.Class; class != nil {
+		if annotation := r.annotated(class.Annotations, row.Annotation); annotation != nil {
+			return annotationPath(annotation, row)
+		}
+	}
+	return ""
+}
+
+func annotationPath(annotation *ir.Annotation, row *model.HandlerRow) string {
+	for i := range row.PathPorts {
+		for port := &row.PathPorts[i]; port != nil; port = port.Else {
+			for position, arg := range annotation.Args {
+				if port.Kind == model.Keyword && arg.Name == port.Name || port.Kind == model.Positional && arg.Name == "" && position == port.Index {
+					return arg.Text
+				}
+			}
+		}
+	}
+	return ""
+}
+
+func httpMethod(row *model.HandlerRow, names ...string) string {
+	if row.Method != "" {
+		return row.Method
+	}
+	for _, name := range names {
+		name = strings.TrimPrefix(strings.ToUpper(name), "DO")
+		for _, method := range [...]string{"GET", "POST", "PUT", "PATCH", "DELETE", "HEAD", "OPTIONS"} {
+			if strings.HasPrefix(name, method) {
+				return method
+			}
+		}
+	}
+	return ""
+}
+
+func (r *run) recordRoute() {
+	for _, e := range r.entries() {
+		if r.handler == nil || e.row.IsRoute && !r.handler.IsRoute {
+			r.handler = e.row
+		}
+		if e.row.IsRoute && len(e.row.Named) == 0 {
+			r.output.Routes = append(r.output.Routes, Route{e.method, e.path, r.unit, r.site})
+			return
+		}
+	}
+}
+
+// parameter is the value of one of the running function's parameters, given the caller's.
+func (r *run) parameter(position int, given value) value {
+	p := &r.fn.Params[position]
+	declared := r.outline.File.Vars[p.Var].Type
+	site := r.site
+	r.site = r.siteOf(p.Span)
+	defer func() { r.site = site }()
+
+	for _, row := range r.models.ParameterSources {
+		if r.isSourceParameter(row.Source, p) {
+			r.use(ParameterUse(row.Source.Mark))
+			source := r.load(r.one(r.source(row, r.site.Unit)), p.Name)
+			return r.typed(r.unlessScalar(source, declared), declared)
+		}
+	}
+	for _, e := range r.entries() {
+		described := summaryParam{p.Name, p.Gathers, r.isBindable(position) && !r.isExempt(p, e.row), r.site}
+		if passed := r.handlerArgument(e, position, &described); passed.any(r.isSourceAtom) {
+			return r.typed(r.unlessScalar(passed, declared), declared)
+		} else if len(passed) > 0 {
+			return r.typed(r.with(given, passed...), declared)
+		}
+	}
+	v := r.typed(given, declared)
+	for _, a := range v {
+		if a.kind == kindAPI && a.isType() {
+			v = r.with(v, r.apiValue(r.models.API(a.name), 0, 0)...)
+		}
+	}
+	return v
+}
+
+// unlessScalar takes a hint at its word, since a framework converts what it binds.
+func (r *run) unlessScalar(source value, t *ir.Type) value {
+	if t != nil && r.resolveType(t).scalar {
+		return r.asScalar(source)
+	}
+	return source
+}
+
+func (r *run) isSourceParameter(source *model.Source, p *ir.Param) bool {
+	if len(source.Annotation) > 0 {
+		return r.annotated(p.Annotations, source.Annotation) != nil
+	}
+	if !slices.Contains(source.Parameter, p.Name) && !slices.Contains(source.Parameter, "*") {
+		return false
+	}
+	name := r.outline.File.Module + "." + FunctionName(r.outline.Functions[r.fn.Index])
+	return len(source.Function) == 0 || r.fn.Name != "" && slices.ContainsFunc(source.Function, func(f string) bool { return model.EndsWithName(name, f) })
+}
+
+// isBindable reports whether a parameter's type lets a framework fill it from a request.
+func (r *run) isBindable(position int) bool {
+	t := r.outline.File.Vars[r.fn.Params[position].Var].Type
+	if t == nil {
+		return true
+	}
+	resolved := r.resolveType(t)
+	if resolved.scalar {
+		return r.models.Numbers != 0
+	}
+	return !resolved.atoms.any(func(a *atom) bool { return a.kind == kindAPI && a.isType() }) ||
+		resolved.atoms.any(func(a *atom) bool { return a.kind == kindAPI && a.name != "" && r.models.API(a.name).Data })
+}
+
+func (r *run) isExempt(p *ir.Param, row *model.HandlerRow) bool {
+	t := r.outline.File.Vars[p.Var].Type
+	return r.annotated(p.Annotations, row.Except) != nil || t != nil && r.isAPI(r.resolveType(t).atoms, row.Except)
+}
+
+// handlerArgument is what a library passes for one parameter of a handler.
+func (r *run) handlerArgument(e entry, position int, p *summaryParam) value {
+	passed := e.row.Rest
+	if position < len(e.row.Parameters) && p.gathers == ir.NoSpread {
+		passed = &e.row.Parameters[position]
+	} else if passed == nil || !p.bindable || isConverted(e, p.name) {
+		return nil
+	}
+	var v value
+	if passed.Type != "" {
+		v = r.apiValue(r.models.Lookup(passed.Type), 0, 0)
+	}
+	if passed.Source != "" {
+		source := r.one(r.labelledSource(passed.Source, p.site.Unit))
+		if p.gathers == ir.NoSpread && p.name != "" {
+			source = r.load(source, p.name)
+		}
+		v = r.with(v, source...)
+	}
+	return v
+}
+
+// isConverted reports whether a route's path turns a parameter into something harmless.
+func isConverted(e entry, name string) bool {
+	return e.row.SafeInPath != nil && slices.ContainsFunc(e.row.SafeInPath().FindAllStringSubmatch(e.path, -1), func(match []string) bool {
+		return slices.Contains(match[1:], name)
+	})
+}
+
+// callHandlers calls the functions that a call registers, as the library will. It returns them, as a decorator would.
+func (r *run) callHandlers(row *model.Row, c *call) value {
+	e := entry{row: row.Handler, method: httpMethod(row.Handler, c.name)}
+	for _, arg := range r.ports(c, row.Handler.PathPorts) {
+		if path := arg.value.literal(); path != nil {
+			e.path = path.name
+		}
+	}
+	var handlers value
+	for _, arg := range r.ports(c, row.Ports) {
+		given := r.elementOf(arg)
+		if r.isList(given) {
+			given = r.load(given, ir.Element)
+		}
+		functions := r.keep(given, func(a *atom) bool { return a.kind == kindFunc })
+		handlers = r.with(handlers, functions...)
+		if len(functions) == 0 && given.any(r.isOpenRef) && len(row.Handler.Parameters) > 0 {
+			r.callValue(r.keep(given, r.isOpenRef), r.handlerCall(e, make([]summaryParam, len(row.Handler.Parameters))))
+		}
+	}
+	for i := range handlers {
+		if r.slice == nil {
+			r.callHandler(e, &handlers[i])
+		}
+	}
+	return handlers
+}
+
+func (r *run) handlerCall(e entry, params []summaryParam) *call {
+	site := r.site
+	c := &call{}
+	for i := range params {
+		p := &params[i]
+		if r.site = site; p.site.Unit != "" {
+			r.site = p.site
+		}
+		if p.gathers == ir.SpreadElements {
+			for j := i; j < len(e.row.Parameters); j++ {
+				c.args = append(c.args, argument{value: r.handlerArgument(e, j, &summaryParam{site: p.site})})
+			}
+			continue
+		}
+		c.args = append(c.args, argument{value: r.handlerArgument(e, i, p), spread: p.gathers})
+	}
+	r.site = site
+	return c
+}
+
+func (r *run) callHandler(e entry, fn *atom) {
+	summary := r.summary(fn.name)
+	if summary == nil {
+		r.use(fn.name)
+		return
+	}
+	if e.row.IsRoute {
+		route := Route{e.method, e.path, fn.name, r.site}
+		if !slices.Contains(r.output.Routes[max(0, len(r.output.Routes)-maxAtoms):], route) {
+			r.output.Routes = append(r.output.Routes, route)
+		}
+	}
+	before := r.fork()
+	result := r.callFunction(fn, r.handlerCall(e, summary.params))
+	if e.row.Returns != nil && r.live {
+		// The summary does not say where it returns, so the finding goes where the text was last touched.
+		for _, a := range r.returnedText(e.row, result) {
+			if t := a.trace; t != nil && t.site == r.site && t.before != nil {
+				a.trace = t.before
+			}
+			if a.trace != nil {
+				r.reach(e.row.ReturnSink, a.trace.site, r.one(a))
+			}
+		}
+	}
+	if e.row.IsRoute || !r.live {
+		// One request does not see what another checked or stored.
+		r.state = before
+	} else {
+		r.state, _ = r.joinStates(before, r.state)
+	}
+}
+
+func (r *run) returnedText(row *model.HandlerRow, result value) value {
+	// A body may be returned together with its status.
+	if items, known := r.elements(result); known && len(items) > 1 && len(items) <= 3 {
+		if _, isStatus := items[1].integer(); isStatus {
+			result = items[0]
+		}
+	}
+	if row.ReturnMatch != nil && !r.passes(&model.Test{Pattern: row.ReturnMatch}, result) {
+		return nil
+	}
+	return r.textIn(result)
+}
+
+// checkReturn treats what a handler returns as a sink, where its rows say so.
+func (r *run) checkReturn(result value) {
+	for _, e := range r.entries() {
+		if returns := e.row.Returns; returns != nil && len(result) > 0 && r.returnsApply(e.row) {
+			r.reach(e.row.ReturnSink, r.site, r.returnedText(e.row, result))
+		}
+	}
+}
+
+func (r *run) returnsApply(row *model.HandlerRow) bool {
+	annotations := r.fn.Annotations
+	if r.fn.Class != nil {
+		annotations = slices.Concat(annotations, r.fn.Class.Annotations)
+	}
+	barred := row.ReturnBar != nil && slices.ContainsFunc(annotations, func(a ir.Annotation) bool {
+		return slices.ContainsFunc(a.Args, func(arg ir.AnnotationArg) bool { return row.ReturnBar().MatchString(arg.Text) })
+	})
+	return !barred && (len(row.Returns.Annotation) == 0 || r.annotated(annotations, row.Returns.Annotation) != nil)
+}

@@ -1,0 +1,176 @@
+package taint
+
+import (
+	"stile/internal/code/ir"
+	"stile/internal/code/model"
+)
+
+// rowsOf returns a call's rows of one section: its API's, or else those for its name.
+func rowsOf(api, named *model.API, section model.Section) []*model.Row {
+	if rows := api.Rows(section); len(rows) > 0 {
+		return rows
+	}
+	return named.Rows(section)
+}
+
+// callLibrary applies the models of a call. The API may be nil, and may be hardened against some rules.
+func (r *run) callLibrary(api *model.API, c *call, hardened model.Mask) value {
+	var named *model.API
+	if c.name != "" {
+		named = r.models.Named(c.name)
+	}
+	if r.slice == nil {
+		r.checkSinksOf(api, named, c, hardened)
+	}
+	// A library's own function called "get" or "trim" is not the method of that name.
+	if len(c.receiver.value) > 0 && !c.receiver.value.any(func(a *atom) bool { return !a.has(flagNamespace) }) {
+		if len(named.Rows(model.Behaviors)) > 0 {
+			named = nil
+		}
+	}
+	result := r.libraryResult(api, named, c)
+	if hardened != 0 {
+		result = r.edit(result, func(a *atom) {
+			if a.kind == kindAPI {
+				a.safe |= hardened
+			}
+		})
+	}
+	return result
+}
+
+func (r *run) libraryResult(api, named *model.API, c *call) value {
+	if api == nil && named == nil {
+		return r.withResultType(r.callUnknown(nil, c), foreign(c.receiver.value), c)
+	}
+	// A row of the API itself, in any section that decides the result, outranks all rows for the name.
+	results := named
+	for _, section := range [...]model.Section{model.CallSources, model.Sanitizers, model.Behaviors, model.Flows, model.Callbacks} {
+		if len(api.Rows(section)) > 0 {
+			results = nil
+		}
+	}
+	result, described := r.describedResult(api, results, c)
+	if !described {
+		result = r.callUnknown(nil, c)
+	}
+	for _, row := range rowsOf(api, named, model.Guards) {
+		if r.holds(row, c) {
+			result = r.applyGuard(row, c, result)
+		}
+	}
+	for _, row := range rowsOf(api, named, model.Hardeners) {
+		if r.holds(row, c) {
+			r.learn(r.one(atom{kind: kindWhen, safe: row.Rules}))
+		}
+	}
+	if row := r.matching(rowsOf(api, named, model.Retypes), c); row != nil {
+		r.replace(c.receiver, r.with(c.receiver.value, apiAtom(r.models.Lookup(row.Type), 0, 0)))
+	}
+	resultAPI := api.Result()
+	if row := r.matching(rowsOf(api, named, model.ResultTypes), c); row != nil {
+		resultAPI = r.models.Lookup(row.Type)
+	} else if resultAPI == nil {
+		resultAPI = named.Result()
+	}
+	switch {
+	case resultAPI != nil && resultAPI.Scalar:
+		return r.with(r.asScalar(result), apiAtom(resultAPI, 0, 0))
+	case resultAPI != nil:
+		return r.withResultType(result, r.apiValue(resultAPI, 0, 0), c)
+	case !described && api != nil:
+		return r.withResultType(result, foreignValue, c)
+	case !described:
+		return r.withResultType(result, foreign(c.receiver.value), c)
+	default:
+		return result
+	}
+}
+
+// withResultType adds a library type to a result. What is constructed is an object of its own too.
+func (r *run) withResultType(result, types value, c *call) value {
+	result = r.with(result, types...)
+	if c.kind == ir.New {
+		return r.mutable(argument{value: result})
+	}
+	return result
+}
+
+// describedResult applies the rows that say what a call returns, and reports whether there are any.
+func (r *run) describedResult(api, named *model.API, c *call) (result value, described bool) {
+	for _, row := range rowsOf(api, named, model.Flows) {
+		if r.holds(row, c) {
+			described = true
+			data := r.derive(r.salt(), 0, 0, valuesOf(r.ports(c, row.Ports))...)
+			r.fill(c, row.Into, r.passing(data))
+		}
+	}
+	for _, row := range rowsOf(api, named, model.Callbacks) {
+		if r.holds(row, c) {
+			described = true
+			result = r.gather(result, r.callHandlers(row, c))
+		}
+	}
+	if row := r.matching(rowsOf(api, named, model.CallSources), c); row != nil {
+		return r.callSource(row, c), true
+	}
+	if row := r.matching(rowsOf(api, named, model.Sanitizers), c); row != nil {
+		safe := r.mark(r.derive(r.salt(), 0, flagNormalized, c.values()...), row.Rules, 0)
+		return r.keep(safe, func(a *atom) bool { return a.safe&r.models.All != r.models.All }), true
+	}
+	if row := r.matching(rowsOf(api, named, model.Behaviors), c); row != nil {
+		return r.behave(row, c), true
+	}
+	return result, described
+}
+
+func valuesOf(args []argument) []value {
+	values := make([]value, len(args))
+	for i := range args {
+		values[i] = args[i].value
+	}
+	return values
+}
+
+// fill makes data the contents of the given ports.
+func (r *run) fill(c *call, ports []model.Port, data value) {
+	if len(data) == 0 {
+		return
+	}
+	for _, target := range r.ports(c, ports) {
+		target.value = r.elementOf(target)
+		r.assign(r.mutable(target), data)
+	}
+}
+
+func (r *run) callSource(row *model.Row, c *call) value {
+	source := r.one(r.source(row, c.name))
+	if len(row.Into) > 0 {
+		r.fill(c, row.Into, source)
+		return nil
+	}
+	// A first argument that is text picks one of the source's values.
+	if len(c.args) > 0 && !row.Source.Object {
+		if key, ok := r.fieldOf(nil, c.args[0].value); ok {
+			return r.load(source, key)
+		}
+		return r.load(source, "("+r.number(int(r.site.Start))[0].name+")")
+	}
+	return source
+}
+
+func (r *run) applyGuard(row *model.Row, c *call, result value) value {
+	f := polarity(row.Guard.Outcome != "falsy" && row.Guard.Outcome != "returns")
+	if row.Guard.Origin {
+		f |= flagOrigin
+	}
+	for _, arg := range r.ports(c, row.Ports) {
+		conditions := r.checked(arg.value, row.Rules, f)
+		if row.Guard.Outcome == "returns" {
+			r.learn(conditions)
+		} else {
+			result = r.with(result, conditions...)
+		}
+	}
+	return result
+}

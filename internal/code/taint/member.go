@@ -1,0 +1,275 @@
+package taint
+
+import (
+	"strings"
+
+	"stile/internal/code/ir"
+	"stile/internal/code/model"
+)
+
+// load reads a field of a value: what is stored there, and what its types say.
+func (r *run) load(v value, field string) value {
+	if len(v) == 0 {
+		return nil
+	}
+	if strings.HasPrefix(field, ir.ResultPrefix) {
+		return r.loadResult(v, field)
+	}
+	if out, ok := r.readBehavior(v, field); ok {
+		return out
+	}
+	var held, typed value
+	untouched := true
+	for i := range v {
+		switch a := &v[i]; {
+		case a.kind == kindRef:
+			held = r.gather(held, r.read(a, field))
+			if _, stored := r.stored(r.findChild(a.loc, field)); stored {
+				untouched = false
+			}
+		case a.kind == kindData:
+			part := *a
+			part.via, part.flags = mix(a.via, hashText(field)), a.flags&^flagHost
+			held = r.gather(held, r.one(part))
+		case a.has(flagElement) && a.kind != kindWhen:
+			if isElement(field) || isPosition(field) {
+				element := *a
+				element.flags &^= flagElement
+				typed = r.add(typed, element)
+			}
+		case a.kind == kindModule:
+			held = r.gather(held, r.moduleMember(a.name, field))
+		}
+	}
+	for i := range v {
+		switch a := &v[i]; {
+		case a.kind == kindAPI && a.isType():
+			member := r.apiMember(a, r.models.API(a.name), field)
+			// A source stands for the caller's value, unless this function has replaced that.
+			if member.has(kindRef) && !untouched {
+				member = r.keep(member, func(a *atom) bool { return a.kind != kindRef })
+			} else if member.has(kindRef) {
+				held = r.keep(held, func(a *atom) bool { return !r.isOpenRef(a) })
+			}
+			typed = r.with(typed, member...)
+		case a.kind == kindClass, a.kind == kindInstance && a.isType():
+			held = r.classMember(v, a, field, held)
+		}
+	}
+	if len(held) == 0 {
+		return r.refine(typed, r.facts)
+	}
+	return r.refine(r.with(held, typed...), r.facts)
+}
+
+func isPosition(field string) bool { return field != "" && field[0] >= '0' && field[0] <= '9' }
+
+// index reads v[key].
+func (r *run) index(v, key value) value {
+	if field, ok := r.fieldOf(v, key); ok {
+		return r.load(v, field)
+	}
+	element := r.load(v, ir.Element)
+	if r.isTrusted(v) {
+		// Finding the key in a fixed table shows that it is one of the table's.
+		return r.with(element, r.checked(key, r.models.All, flagTruthy)...)
+	}
+	return element
+}
+
+// fieldOf returns the field that a constant key names.
+func (r *run) fieldOf(collection, key value) (string, bool) {
+	c := key.literal()
+	if c == nil || isInternal(c.name) || c.name == "" {
+		return "", false
+	}
+	if position, ok := key.integer(); ok && position < 0 {
+		if length, known := r.lengthOf(collection); known && length+position >= 0 {
+			return r.number(length + position)[0].name, true
+		}
+		return "", false
+	}
+	return c.name, true
+}
+
+// isTrusted reports whether a collection can serve as an allow-list.
+func (r *run) isTrusted(collection value) bool {
+	return !r.contents(collection).any(r.isSourceAtom)
+}
+
+// loadResult reads one of a call's several results. A library's first result has its data.
+func (r *run) loadResult(v value, field string) value {
+	var out value
+	rest := r.keep(v, func(a *atom) bool {
+		isTuple := a.kind == kindRef && (r.findChild(a.loc, fieldTuple) != 0 || r.locs[a.loc].root == rootDeferred && r.locs[a.loc].parent == 0)
+		if isTuple {
+			part := r.mark(r.readField(a.loc, field), a.safe, a.flags&flagGuessed)
+			out = r.gather(out, part)
+		}
+		return !isTuple && (field == ir.ResultPrefix+"0" || a.kind == kindWhen)
+	})
+	return r.gather(out, rest)
+}
+
+// apiMember is a member of a library value, which may be a source.
+func (r *run) apiMember(owner *atom, api *model.API, field string) value {
+	member := api.Member(field)
+	switch {
+	case field == ir.Default && owner.has(flagNamespace):
+		return r.one(*owner)
+	case isElement(field) || isPosition(field):
+		if element := api.Element(); element != nil {
+			member = element
+		}
+	case field == ir.Key:
+		return nil
+	}
+	if member == nil && !owner.has(flagNamespace) && isInternal(field) {
+		return nil
+	}
+	return r.apiValue(member, owner.flags&flagNamespace, owner.safe)
+}
+
+// apiValue is a library value, with the source that it is.
+func (r *run) apiValue(api *model.API, f flags, hardened model.Mask) value {
+	v := r.one(apiAtom(api, f, hardened))
+	if rows := api.Rows(model.Sources); len(rows) > 0 {
+		v[0].flags &^= flagNamespace
+		return r.with(v, r.source(rows[0], api.Name))
+	}
+	return v
+}
+
+func apiAtom(api *model.API, f flags, hardened model.Mask) atom {
+	a := atom{kind: kindAPI, flags: f, safe: hardened}
+	if api != nil {
+		a.name = api.Name
+	}
+	return a
+}
+
+// source is the untrusted value that a row describes. Reading it twice gives
+// the same location, so a check of one reading holds for the other.
+func (r *run) source(row *model.Row, identity string) atom {
+	a := r.labelledSource(row.Source.Label, identity)
+	a.safe = row.Rules
+	if row.Source.Object {
+		r.locs[a.loc].index = 1
+	}
+	return a
+}
+
+func (r *run) labelledSource(label, identity string) atom {
+	return atom{kind: kindRef, loc: r.namedRoot(rootSource, label+"\x00"+identity), trace: (*step)(nil).then(r.site)}
+}
+
+// readBehavior applies a model that says what reading a member does.
+func (r *run) readBehavior(v value, field string) (value, bool) {
+	named := r.models.Named(field)
+	rows, member := named.Rows(model.Reads), named
+	for i := range v {
+		switch a := &v[i]; {
+		case a.kind == kindAPI && a.isType():
+			if typed := r.models.API(a.name).Member(field); len(typed.Rows(model.Reads)) > 0 {
+				return r.applyRead(v, typed), true
+			} else if a.has(flagNamespace) || len(typed.Rows(model.Sources)) > 0 {
+				rows = nil
+			}
+		case a.kind == kindModule, a.kind == kindClass, a.kind == kindInstance && a.isType(),
+			a.kind == kindRef && r.locs[r.findChild(a.loc, field)].written:
+			rows, named = nil, nil
+		}
+	}
+	if len(rows) > 0 {
+		return r.applyRead(v, member), true
+	}
+	if len(named.Rows(model.Sources)) > 0 {
+		return r.apiValue(named, 0, 0), true
+	}
+	return nil, false
+}
+
+func (r *run) applyRead(v value, member *model.API) value {
+	result := r.behave(member.Rows(model.Reads)[0], &call{receiver: argument{value: v}})
+	return r.with(result, r.apiValue(member, 0, 0)...)
+}
+
+// store writes a field of a value. For a library value, that may be a sink.
+func (r *run) store(target argument, field string, v value) {
+	for i := range target.value {
+		switch a := &target.value[i]; a.kind {
+		case kindModule:
+			r.storeGlobal(r.exported(a.name, field), v)
+		case kindClass:
+			r.storeGlobal(r.findMember(a.name, field).decls, v)
+		case kindInstance:
+			if setters := r.findMember(a.name, field+"=").decls; len(setters) > 0 && a.isType() {
+				r.callMethods(a, setters, &call{receiver: target, args: []argument{{value: v}}})
+			}
+		default:
+		}
+	}
+	if !isInternal(field) {
+		r.assignMember(target, field, v)
+	}
+	if len(v) > 0 && !target.value.has(kindModule) && !target.value.has(kindClass) {
+		target.value = r.mutable(target)
+	}
+	r.setField(target.value, field, v)
+}
+
+func (r *run) assignMember(target argument, field string, v value) {
+	setter := field + "="
+	if !r.models.Notable(setter) && r.models.Named(setter) == nil {
+		return
+	}
+	c := &call{receiver: target, name: setter, args: []argument{{value: v}}}
+	var api *model.API
+	for i := range target.value {
+		if a := &target.value[i]; a.kind == kindAPI && api == nil {
+			api = r.models.API(a.name).Member(setter)
+		}
+	}
+	r.callLibrary(api, c, 0)
+}
+
+func (r *run) storeGlobal(decls []Decl, v value) {
+	for _, decl := range decls {
+		if decl.Kind == declSlot {
+			r.write(r.namedRoot(rootGlobal, decl.Unit), v)
+		}
+	}
+}
+
+// storeIndex writes target[key].
+func (r *run) storeIndex(target argument, key, v value) {
+	if field, ok := r.fieldOf(target.value, key); ok {
+		r.store(target, field, v)
+		return
+	}
+	mutable := r.mutable(target)
+	r.setField(mutable, ir.Element, v)
+	r.setField(mutable, fieldKeys, r.keep(key, (*atom).carries))
+}
+
+// mutable returns a value that can be stored into. A library's result gets an
+// object of its own when it first needs one, and its variable learns of that.
+func (r *run) mutable(arg argument) value {
+	if arg.value.has(kindRef) {
+		return arg.value
+	}
+	v := r.with(r.soften(arg.value), atom{kind: kindRef, loc: r.newObject()})
+	r.replace(arg, v)
+	return v
+}
+
+// replace stores a better description of an argument where the argument was read from.
+func (r *run) replace(arg argument, v value) {
+	switch in := &r.fn.Instrs[arg.from]; {
+	case arg.from == ir.None:
+	case in.Op == ir.OpGet || in.Op == ir.OpAddress:
+		r.setVariable(ir.Var(in.Ref), v)
+	case in.Op == ir.OpLoad && in.Name != "" && !isInternal(in.Name):
+		r.setField(r.operand(in.X), in.Name, v)
+	}
+}

@@ -1,0 +1,180 @@
+package taint
+
+import (
+	"slices"
+
+	"stile/internal/code/ir"
+	"stile/internal/code/model"
+)
+
+// positional returns the argument at a position, and whether the call gives one.
+func (r *run) positional(c *call, position int) (argument, bool) {
+	if position < 0 {
+		position += len(r.onwards(c, 0))
+	}
+	for i, arg := range c.args {
+		switch {
+		case arg.spread == ir.SpreadElements:
+			// Past a list of unknown length, any of the rest may be at any position.
+			var v value
+			for _, later := range r.onwards(&call{args: c.args[i:]}, 0) {
+				v = r.gather(v, r.elementOf(later))
+			}
+			return argument{value: v}, true
+		case !arg.isPlain():
+		case position == 0:
+			return arg, true
+		default:
+			position--
+		}
+	}
+	return argument{}, false
+}
+
+func (r *run) elementOf(arg argument) value {
+	if arg.spread == ir.SpreadElements {
+		return r.load(arg.value, ir.Element)
+	}
+	return arg.value
+}
+
+// onwards returns the positional arguments from a position on. Some may be spreads.
+func (r *run) onwards(c *call, position int) []argument {
+	var args []argument
+	for _, arg := range c.args {
+		switch {
+		case arg.spread == ir.SpreadElements:
+			args, position = append(args, arg), 0
+		case !arg.isPlain():
+		case position > 0:
+			position--
+		default:
+			args = append(args, arg)
+		}
+	}
+	return args
+}
+
+// gatherElements makes a list of positional arguments.
+func (r *run) gatherElements(args []argument) value {
+	list := r.newList()
+	for _, arg := range args {
+		if arg.spread == ir.SpreadElements {
+			r.extend(list, arg.value)
+		} else if arg.isPlain() {
+			r.push(list, arg.value)
+		}
+	}
+	return list
+}
+
+func (r *run) keyword(c *call, name string) (argument, bool) {
+	var spread value
+	for _, arg := range c.args {
+		if arg.name == name {
+			return arg, true
+		}
+		if arg.spread == ir.SpreadFields {
+			spread = r.gather(spread, r.load(arg.value, name))
+		}
+	}
+	return argument{value: spread}, len(spread) > 0
+}
+
+// port returns the parts of a call that a port names. It is empty if the call gives none.
+func (r *run) port(c *call, port *model.Port) []argument {
+	var args []argument
+	var arg argument
+	var given bool
+	switch port.Kind {
+	case model.Receiver:
+		arg, given = c.receiver, true
+	case model.Positional:
+		arg, given = r.positional(c, port.Index)
+	case model.Keyword:
+		arg, given = r.keyword(c, port.Name)
+	case model.Onwards:
+		args = r.onwards(c, port.Index)
+	case model.Everything:
+		args = slices.Clone(c.args)
+	}
+	if given {
+		args = []argument{arg}
+	}
+	for _, field := range port.Fields {
+		for i := range args {
+			// Text has no fields, and an argument that may be either has its own port.
+			holder := r.keep(args[i].value, func(a *atom) bool { return a.kind != kindData || !a.has(flagBuilt) })
+			args[i] = argument{value: r.load(holder, field)}
+		}
+		args = slices.DeleteFunc(args, func(arg argument) bool { return len(arg.value) == 0 })
+	}
+	if len(args) == 0 && port.Else != nil {
+		return r.port(c, port.Else)
+	}
+	return args
+}
+
+func (r *run) ports(c *call, ports []model.Port) []argument {
+	if len(ports) == 1 {
+		return r.port(c, &ports[0])
+	}
+	var args []argument
+	for i := range ports {
+		args = append(args, r.port(c, &ports[i])...)
+	}
+	return args
+}
+
+// matching returns the first row whose conditions hold.
+func (r *run) matching(rows []*model.Row, c *call) *model.Row {
+	for _, row := range rows {
+		if r.holds(row, c) {
+			return row
+		}
+	}
+	return nil
+}
+
+func (r *run) holds(row *model.Row, c *call) bool {
+	for i := range row.Tests {
+		test := &row.Tests[i]
+		passes := slices.ContainsFunc(r.ports(c, test.Ports), func(arg argument) bool { return r.passes(test, r.elementOf(arg)) })
+		if passes == test.Negated {
+			return false
+		}
+	}
+	return true
+}
+
+func (r *run) passes(test *model.Test, v value) bool {
+	if len(test.Is) == 0 && test.Pattern == nil && len(test.Types) == 0 {
+		return true
+	}
+	return r.withBuiltText(v).any(func(a *atom) bool {
+		switch a.kind {
+		case kindAPI:
+			return r.models.API(a.name).Is(test.Types...)
+		case kindConst, kindText:
+			name := a.name
+			if a.kind == kindConst && a.literal == ir.Null {
+				name = "null"
+			}
+			return a.kind == kindConst && slices.Contains(test.Is, name) || test.Pattern != nil && test.Pattern().MatchString(name)
+		default:
+			return false
+		}
+	})
+}
+
+// isUndecided reports whether a row's conditions test something that only a caller knows.
+func (r *run) isUndecided(row *model.Row, c *call) bool {
+	for i := range row.Tests {
+		for _, arg := range r.ports(c, row.Tests[i].Ports) {
+			if arg.value.any(r.isOpenRef) && !arg.value.any((*atom).isText) {
+				return true
+			}
+		}
+	}
+	return false
+}

@@ -1,0 +1,169 @@
+// Package taint follows untrusted data through the IR. It solves one unit at a
+// time into a Summary, which is all that other units ever see of it. It names
+// no language and no library.
+package taint
+
+import (
+	"strings"
+
+	"stile/internal/code/ir"
+	"stile/internal/code/model"
+)
+
+// World is the rest of the program, as one unit sees it. Whatever is asked of
+// it is a dependency of that unit.
+type World interface {
+	// Outline returns the IR of the unit's own file, or nil if it cannot be read.
+	Outline() *Outline
+	// Lookup returns the declarations of a key, ordered by path.
+	Lookup(Key) []Decl
+	Resolve(from, specifier string) (name string, own bool)
+	Submodule(scope, name string) (string, bool)
+	// Summary returns nil for a unit that depends on the one being solved and has no summary yet.
+	Summary(unit string) *Summary
+}
+
+// Solver solves units, one at a time apart from those that a World asks for meanwhile.
+type Solver struct {
+	models *model.Set
+	// everyParameter reports each parameter that reaches a sink, for scanning a library.
+	everyParameter bool
+	spare          []*run
+}
+
+// NewSolver returns a solver for use by one goroutine.
+func NewSolver(models *model.Set, everyParameter bool) *Solver {
+	return &Solver{models: models, everyParameter: everyParameter}
+}
+
+// maxNesting bounds calls that are resolved inside the summaries of other calls.
+const maxNesting = 10
+
+// run is the solving of one unit.
+type run struct {
+	*Solver
+	memory
+	state
+
+	world   World
+	path    string
+	unit    string
+	outline *Outline
+	fn      *ir.Func
+	// slice is set while a slot is solved: nothing is reported, and control flow is ignored.
+	slice *slice
+	// closing is set while the calls that no caller has resolved get their fallback.
+	closing bool
+
+	site      Site // of the instruction being executed
+	at        ir.Value
+	frame     locID // this function's captured variables
+	handler   *model.HandlerRow
+	entered   map[*ir.Func][]entry
+	mayThrow  bool
+	uncaught  value
+	trieShift int
+	epoch     int32
+	visit     uint32
+
+	steps, budget       int
+	nesting, aliasDepth int
+
+	sinks    []pendingSink
+	deferred []deferredCall
+	closures value
+	output   Output
+	flows    map[flowKey]int
+}
+
+// memory is the part of a run that the next one reuses.
+type memory struct {
+	atoms  []atom
+	locs   []location
+	nodes  []trieNode
+	values []value
+	temps  []value
+	writes []locID
+
+	wide       map[childKey]locID
+	summaries  map[string]*Summary
+	types      map[*ir.Type]declaredType
+	ancestries map[string]value
+	called     map[string]bool
+}
+
+func (m *memory) reset() {
+	m.atoms, m.writes, m.temps = m.atoms[:0], m.writes[:0], m.temps[:0]
+	m.locs = append(m.locs[:0], location{}, location{})
+	m.nodes, m.values = append(m.nodes[:0], trieNode{}), append(m.values[:0], nil)
+	m.wide, m.summaries, m.types = emptied(m.wide), emptied(m.summaries), emptied(m.types)
+	m.ancestries, m.called = emptied(m.ancestries), emptied(m.called)
+}
+
+// emptied reuses a map unless it has grown so large that clearing it would slow every later run.
+func emptied[K comparable, V any](m map[K]V) map[K]V {
+	const large = 256
+	if m == nil || len(m) > large {
+		return map[K]V{}
+	}
+	clear(m)
+	return m
+}
+
+// Solve works out a unit's summary, and what it contributes to the result of a scan.
+func (s *Solver) Solve(unit string, world World) (*Summary, Output) {
+	r := &run{}
+	if last := len(s.spare) - 1; last >= 0 {
+		r, s.spare = s.spare[last], s.spare[:last]
+	}
+	r.reset()
+	path, name := SplitUnit(unit)
+	*r = run{
+		Solver: s, memory: r.memory, state: state{live: true}, world: world, path: path, unit: unit,
+		epoch: 1, trieShift: 3 * trieBits, budget: maxSliceSteps,
+	}
+	summary := r.solve(name[:1], name[1:])
+	s.spare = append(s.spare, r)
+	return summary, r.output
+}
+
+func (r *run) solve(kind, name string) *Summary {
+	if kind == unitDispatch {
+		class, method, _ := strings.Cut(name, separator)
+		return r.solveDispatch(JoinUnit(r.path, unitClass+class), method)
+	}
+	if r.outline = r.world.Outline(); r.outline == nil {
+		return nil
+	}
+	target, exists := r.outline.units[r.unit]
+	file := r.outline.File
+	if !exists {
+		return nil
+	}
+	r.fn = file.Funcs[0]
+	switch kind {
+	case unitFunction:
+		r.fn = file.Funcs[target.index]
+		return r.solveFunction()
+	case unitVariable:
+		return r.solveVariable(ir.Var(target.index))
+	case unitField:
+		return r.solveField(fieldKey{target.index, target.field})
+	default:
+		return r.solveClass(file.Classes[target.index])
+	}
+}
+
+func (r *run) summary(unit string) *Summary {
+	summary, known := r.summaries[unit]
+	if !known {
+		summary = r.world.Summary(unit)
+		r.summaries[unit] = summary
+	}
+	return summary
+}
+
+// exhausted reports whether the run has used its steps, or half the locations that its trie can hold.
+func (r *run) exhausted() bool {
+	return r.steps > r.budget || len(r.locs) > trieWidth<<r.trieShift/2
+}

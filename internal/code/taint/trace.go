@@ -1,0 +1,78 @@
+package taint
+
+import (
+	"slices"
+
+	"stile/internal/code/ir"
+)
+
+// Site is a place in the source. It counts from the start of its function, so
+// that an edit elsewhere in the file changes no summary.
+type Site struct {
+	Unit       string
+	Start, End int32
+}
+
+func (s Site) contains(inner Site) bool {
+	return s.Start <= inner.Start && inner.End <= s.End && s.Unit == inner.Unit
+}
+
+// step is the latest place on the way that data took.
+type step struct {
+	site   Site
+	before *step
+	length int
+}
+
+// maxTrace bounds the steps that are remembered between a source and its sink.
+const maxTrace = 14
+
+func (t *step) then(site Site) *step {
+	switch {
+	case t == nil:
+		return &step{site, nil, 1}
+	case t.length >= maxTrace || t.site == site:
+		return t
+	default:
+		return &step{site, t, t.length + 1}
+	}
+}
+
+// followedBy appends another trace.
+func (t *step) followedBy(rest *step) *step {
+	switch {
+	case rest == nil:
+		return t
+	case t == nil:
+		return rest
+	default:
+		return t.followedBy(rest.before).then(rest.site)
+	}
+}
+
+func (t *step) sites() []Site {
+	var sites []Site
+	for ; t != nil; t = t.before {
+		sites = append(sites, t.site)
+	}
+	slices.Reverse(sites)
+	return sites
+}
+
+func (t *step) first() Site {
+	for t.before != nil {
+		t = t.before
+	}
+	return t.site
+}
+
+func (r *run) siteOf(span ir.Span) Site { return r.outline.site(r.fn, span) }
+
+// passing adds the current site to the traces of v's data.
+func (r *run) passing(v value) value {
+	return r.edit(v, func(a *atom) {
+		if a.carries() && r.locs[a.loc].root != rootObject {
+			a.trace = a.trace.then(r.site)
+		}
+	})
+}

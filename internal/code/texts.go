@@ -1,0 +1,111 @@
+package code
+
+import (
+	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"stile/internal/code/index"
+	"stile/internal/code/taint"
+	"stile/internal/finding"
+)
+
+// Limits, in characters and lines, on the source that a finding quotes.
+const (
+	maxNote         = 100
+	maxExcerptWidth = 200
+	maxExcerptLines = 6
+	contextLines    = 1
+)
+
+// texts turns sites into positions and quotations. It reads a file when first asked about it.
+type texts struct {
+	state *index.State
+	read  func(string) ([]byte, error)
+	files map[string]*text
+}
+
+type text struct {
+	path      string
+	source    string
+	lines     []int // the offset of each line
+	functions map[string]int
+}
+
+// place is a site in its file.
+type place struct {
+	*text
+	start, end int
+}
+
+func newTexts(state *index.State, read func(string) ([]byte, error)) *texts {
+	return &texts{state, read, map[string]*text{}}
+}
+
+func (t *texts) place(site taint.Site) place {
+	path, _ := taint.SplitUnit(site.Unit)
+	file := t.files[path]
+	if file == nil {
+		// A file that can no longer be read is quoted as empty.
+		source, _ := t.read(path)
+		file = &text{path: path, source: string(source), lines: []int{0}, functions: t.state.FunctionStarts(path)}
+		for line := range strings.Lines(file.source) {
+			file.lines = append(file.lines, file.lines[len(file.lines)-1]+len(line))
+		}
+		t.files[path] = file
+	}
+	clamp := func(offset int32) int { return min(max(file.functions[site.Unit]+int(offset), 0), len(file.source)) }
+	return place{file, clamp(site.Start), max(clamp(site.Start), clamp(site.End))}
+}
+
+func (t *text) position(offset int) finding.Position {
+	line, _ := slices.BinarySearch(t.lines[:max(len(t.lines)-1, 1)], offset+1)
+	return finding.Position{Line: line, Col: 1 + utf8.RuneCountInString(t.source[t.lines[line-1]:offset])}
+}
+
+func (p place) span() finding.Range {
+	return finding.Range{Start: p.position(p.start), End: p.position(p.end)}
+}
+
+func (p place) code() string { return p.source[p.start:p.end] }
+
+// note is the code on one short line.
+func (p place) note() string {
+	code := p.code()
+	return shorten(strings.Join(strings.Fields(code[:min(len(code), 16*maxNote)]), " "), maxNote)
+}
+
+func shorten(text string, limit int) string {
+	if runes := []rune(text); len(runes) > limit {
+		return string(runes[:limit-1]) + "…"
+	}
+	return text
+}
+
+// essence is the code without what a formatter may change. Finding IDs are made of it, so it must stay as it is.
+func (p place) essence() string {
+	return strings.Map(func(c rune) rune {
+		if unicode.IsSpace(c) || strings.ContainsRune("\"'`,;()\\", c) {
+			return -1
+		}
+		return c
+	}, p.code())
+}
+
+// excerpt returns the lines around a place. Long ones are cut so that its start stays in view.
+func (p place) excerpt() []finding.Line {
+	span := p.span()
+	first := max(span.Start.Line-contextLines, 1)
+	last := min(span.End.Line+contextLines, first+maxExcerptLines-1, len(p.lines)-1)
+	lines := []finding.Line{}
+	for number := first; number <= last; number++ {
+		line, col := strings.TrimSuffix(p.source[p.lines[number-1]:p.lines[number]], "\n"), 1
+		if number == span.Start.Line && span.Start.Col > maxExcerptWidth/2 && len(line) > maxExcerptWidth {
+			line, col = line[p.start-p.lines[number-1]:], span.Start.Col
+		}
+		line = shorten(line[:min(len(line), utf8.UTFMax*(maxExcerptWidth+1))], maxExcerptWidth)
+		lines = append(lines, finding.Line{Line: number, Col: col, Text: line})
+	}
+	return lines
+}
