@@ -12,6 +12,8 @@ type preparedCall struct {
 	callee ir.Value // or the receiver of method
 	method string
 	args   []ir.Arg
+	// concurrent is set on the call of a go statement.
+	concurrent bool
 }
 
 func (l *lowerer) call(e *ast.CallExpr) ir.Value {

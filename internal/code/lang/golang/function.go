@@ -167,7 +167,7 @@ func (l *lowerer) tuple(at ir.Span, values []ir.Value) ir.Value {
 
 // later lowers a defer or go statement, whose operands are evaluated now. A goroutine
 // runs both at once and at the end, so that it sees what is sent to it in between.
-func (l *lowerer) later(e *ast.CallExpr, alsoNow bool) {
+func (l *lowerer) later(e *ast.CallExpr, concurrent bool) {
 	if l.isBuiltIn(e) || l.isConversion(e) {
 		l.expr(e)
 		return
@@ -176,18 +176,28 @@ func (l *lowerer) later(e *ast.CallExpr, alsoNow bool) {
 		l.fn.spare = l.Temp()
 	}
 	call := l.prepare(e)
+	call.concurrent = concurrent
 	room := len(l.fn.deferred) < maxDeferred
 	if room {
 		call.args = slices.Clone(call.args)
 		l.fn.deferred = append(l.fn.deferred, call)
 	}
-	if alsoNow || !room {
-		l.emitCall(call)
+	if concurrent || !room {
+		l.runLater(call)
 	}
 }
 
 func (l *lowerer) runDeferred() {
 	for _, call := range slices.Backward(l.fn.deferred) {
+		l.runLater(call)
+	}
+}
+
+// runLater makes a call. Nothing waits for a goroutine, which may not have run yet or may never end.
+func (l *lowerer) runLater(call preparedCall) {
+	if call.concurrent {
+		l.If(eitherWay(), func() { l.emitCall(call) }, nil)
+	} else {
 		l.emitCall(call)
 	}
 }
