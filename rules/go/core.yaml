@@ -43,7 +43,7 @@ flows:
 
 behaviors:
   - {api: '*.(has)', op: contains, of: [self, 0]}
-  - {api: '*.(slice)', op: copy, of: self}
+  - {api: '*.(slice)', op: slice, of: [self, 0, 1]}
   - {api: [len, 'unicode/utf8.RuneCountInString', '*.Len'], op: length, of: 0|self}
   - {api: delete, op: remove, of: [0, 1]}
   - {api: clear, op: clear, of: 0}

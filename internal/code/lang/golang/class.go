@@ -19,7 +19,7 @@ func (l *lowerer) typeDecl(spec *ast.TypeSpec) {
 		l.Set(v, l.expr(bare(spec.Type)))
 		return
 	}
-	class := &ir.Class{Name: spec.Name.Name}
+	class := &ir.Class{Name: spec.Name.Name, Flags: ir.Final}
 	l.Set(v, l.Class(class))
 	l.define(v).class = class
 	switch t := bare(spec.Type).(type) {
@@ -50,7 +50,7 @@ func (l *lowerer) anonymousStruct(t *ast.StructType) *ir.Type {
 	if len(fieldsOf(t.Fields)) == 0 {
 		return nil
 	}
-	class, v := &ir.Class{}, l.Temp()
+	class, v := &ir.Class{Flags: ir.Final}, l.Temp()
 	l.File.Vars[v].Cell = true
 	l.Set(v, l.Class(class))
 	l.structFields(class, t)
@@ -94,7 +94,7 @@ func isConstrained(tag *ast.BasicLit) bool {
 }
 
 func (l *lowerer) interfaceMethods(class *ir.Class, t *ast.InterfaceType) {
-	class.Flags |= ir.Interface | ir.Structural
+	class.Flags = ir.Interface | ir.Structural
 	for _, member := range fieldsOf(t.Methods) {
 		signature, isMethod := member.Type.(*ast.FuncType)
 		if !isMethod || len(member.Names) == 0 {
