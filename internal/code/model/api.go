@@ -24,6 +24,7 @@ type Row struct {
 	Rules Mask
 
 	Op      Op
+	Field   string // of the result, which a sanitizer or a behavior is about
 	Type    string // what a conditional `is` or a `becomes` gives
 	Source  *Source
 	Guard   *Guard
@@ -35,6 +36,7 @@ type Row struct {
 type Section uint8
 
 // The sections. Sources and Reads are about a value; the others are about calling it.
+// Reads are sanitizers, guards and behaviors; a behavior is the one with no Rules.
 const (
 	Sources Section = iota
 	Reads

@@ -92,11 +92,13 @@ func (c *compiler) file(f *File) {
 		c.require(s.Rule != "" && len(s.Args) > 0, "rule and args")
 		c.add(s.Match, Sinks, &Row{Ports: c.ports(s.Args), Sink: c.sink(*s)})
 	})
-	each(c, "sanitizers", f.Sanitizers, func(s *Sanitizer) { c.add(s.Match, Sanitizers, &Row{Rules: c.rulesOrAll(s.Rules)}) })
+	each(c, "sanitizers", f.Sanitizers, func(s *Sanitizer) {
+		c.add(s.Match, readOr(s.Read, Sanitizers), &Row{Rules: c.rulesOrAll(s.Rules), Field: s.Field})
+	})
 	each(c, "guards", f.Guards, func(g *Guard) {
 		c.require(len(g.Args) > 0, "args")
 		c.oneOf("outcome", g.Outcome, "truthy", "falsy", "returns")
-		c.add(g.Match, Guards, &Row{Ports: c.ports(g.Args), Rules: c.rulesOrAll(g.Rules), Guard: g})
+		c.add(g.Match, readOr(g.Read, Guards), &Row{Ports: c.ports(g.Args), Rules: c.rulesOrAll(g.Rules), Guard: g})
 	})
 	each(c, "hardeners", f.Hardeners, func(h *Hardener) { c.add(h.Match, Hardeners, &Row{Rules: c.rulesOrAll(h.Rules)}) })
 	each(c, "flows", f.Flows, func(flow *Flow) {
@@ -227,11 +229,14 @@ func (c *compiler) sink(s Sink) int {
 func (c *compiler) behavior(b *Behavior) {
 	c.require(b.Op != "", "op")
 	c.oneOf("op", b.Op, opNames...)
-	section := Behaviors
-	if b.Read {
-		section = Reads
+	c.add(b.Match, readOr(b.Read, Behaviors), &Row{Op: Op(max(slices.Index(opNames, b.Op), 0)), Ports: c.ports(b.Of), Field: b.Field})
+}
+
+func readOr(read bool, section Section) Section {
+	if read {
+		return Reads
 	}
-	c.add(b.Match, section, &Row{Op: Op(max(slices.Index(opNames, b.Op), 0)), Ports: c.ports(b.Of)})
+	return section
 }
 
 func (c *compiler) handler(h *Handler, isRoute bool) {

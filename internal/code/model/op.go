@@ -25,6 +25,7 @@ const (
 	OpCharAt
 	OpLength
 	OpNormalize
+	OpCapture
 	OpHost
 	OpEquals
 	OpContains
@@ -63,6 +64,8 @@ const (
 	OpTransform
 	OpThen
 	OpPromise
+	OpCatch
+	OpKeep
 	OpFilter
 	OpFind
 	OpSome
@@ -73,10 +76,10 @@ const (
 var opNames = []string{
 	"same", "tidy", "derive", "decode", "number", "clean", "error", "exit",
 	"concat", "format", "join", "builder", "write", "replace", "replaceFirst", "replacePattern",
-	"pattern", "charAt", "length", "normalize", "host",
+	"pattern", "charAt", "length", "normalize", "capture", "host",
 	"equals", "contains", "empty", "startsWith", "endsWith", "search", "matchStart", "matchWhole",
 	"list", "map", "copy", "append", "insert", "extend", "assign", "get", "put", "remove", "pop", "shift", "clear",
 	"element", "keys", "values", "entries", "iterate", "slice", "conform",
-	"call", "callOn", "apply", "bind", "partial", "each", "transform", "then", "promise",
+	"call", "callOn", "apply", "bind", "partial", "each", "transform", "then", "promise", "catch", "keep",
 	"filter", "find", "some", "every", "reduce",
 }

@@ -107,6 +107,8 @@ type Sink struct {
 // Sanitizer returns its arguments made safe.
 type Sanitizer struct {
 	Match `yaml:",inline"`
+	Read  bool    `yaml:"read"`
+	Field string  `yaml:"field"`
 	Rules Strings `yaml:"rules"`
 }
 
@@ -117,6 +119,7 @@ type Guard struct {
 	Rules   Strings `yaml:"rules"`
 	Outcome string  `yaml:"outcome"`
 	Origin  bool    `yaml:"origin"`
+	Read    bool    `yaml:"read"`
 }
 
 // Hardener switches a kind of flaw off for the code that runs after it.
@@ -138,6 +141,7 @@ type Behavior struct {
 	Op    string `yaml:"op"`
 	Of    Ports  `yaml:"of"`
 	Read  bool   `yaml:"read"`
+	Field string `yaml:"field"`
 }
 
 // Handler is a function that a library calls.

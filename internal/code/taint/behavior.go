@@ -137,6 +137,12 @@ func (r *run) textBehavior(op model.Op, o operands, c *call) value {
 		return r.with(r.checked(o.at(0), r.models.All, 0), r.scalar(o.at(0))...)
 	case model.OpNormalize:
 		return r.normalize(valuesOf(o)...)
+	case model.OpCapture:
+		var safe model.Mask
+		if p := patternOf(o.at(0)); p != nil {
+			safe = r.safeWithOnly(p.chars)
+		}
+		return r.with(r.mark(r.derive(r.salt(), 0, 0, o.at(1)), safe, 0), r.match(model.OpSearch, o.at(0), o.at(1))...)
 	case model.OpHost:
 		return r.derive(hashText("host"), flagHost, 0, o.at(0))
 	default:

@@ -121,8 +121,10 @@ func (r *run) callTarget(target *atom, c *call) value {
 	case kindAPI:
 		return r.callLibrary(r.models.API(target.name), c, target.safe)
 	case kindResolver:
-		if len(c.args) > 0 {
-			r.setField(r.ref(target.loc), fieldAdded, c.args[0].value)
+		if given, _ := r.positional(c, 0); target.loc == 0 {
+			r.throw(given.value, false)
+		} else {
+			r.setField(r.ref(target.loc), fieldAdded, given.value)
 		}
 		return nil
 	}
@@ -367,7 +369,7 @@ func (r *run) callFunction(fn *atom, c *call) value {
 	}
 	c = r.unbind(fn, c)
 	summary := r.summary(fn.name)
-	if summary == nil || r.nesting >= maxNesting || r.exhausted() {
+	if summary == nil || r.nesting >= maxNesting || r.exhausted() || slices.Contains(r.applying, summary) {
 		return r.derive(r.salt(), flagOpaque, 0, c.values()...)
 	}
 	if api := r.models.Project(summary.name); api != nil {

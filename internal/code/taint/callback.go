@@ -26,10 +26,14 @@ func (r *run) functionBehavior(op model.Op, o operands, c *call) value {
 		return r.callSometimes(o.at(1), first)
 	case model.OpPromise:
 		settled := r.newObject()
-		resolver := r.one(atom{kind: kindResolver, loc: settled})
-		r.callSometimes(first, resolver, resolver)
+		r.callSometimes(first, r.one(atom{kind: kindResolver, loc: settled}), r.one(atom{kind: kindResolver}))
 		// The object catches what is passed later, by a call that only a caller can resolve.
 		return r.with(r.soften(r.storedField(settled, fieldAdded)), atom{kind: kindRef, loc: settled})
+	case model.OpCatch:
+		thrown, _ := r.stored(locThrown)
+		return r.gather(first, r.callSometimes(o.at(1), thrown))
+	case model.OpKeep:
+		return r.refine(first, r.conditions(r.callSometimes(o.at(1), first), true))
 	default:
 		return r.iterate(op, o)
 	}

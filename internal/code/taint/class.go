@@ -173,6 +173,8 @@ func (r *run) fieldValue(class *atom, unit string, held value) value {
 		return held
 	case slot.flags&summaryScalar != 0:
 		return r.with(r.asScalar(held), r.keep(r.shapeOf(r.namedRoot(rootGlobal, unit)), (*atom).isType)...)
+	case slot.flags&summaryHinted != 0:
+		return r.mark(held, 0, flagHinted)
 	case class.kind == kindClass:
 		return r.global(unit)
 	case slot.flags&summaryStatic != 0 && !held.any(func(a *atom) bool { return a.kind != kindRef || r.isObject(a.loc) }):
@@ -356,5 +358,6 @@ func overloadsFor(decls []Decl, c *call) []Decl {
 }
 
 func (d *Decl) accepts(c *call) bool {
-	return d.Flags&ir.Overloaded == 0 || d.Params == len(c.args) || d.Variadic && d.Params < len(c.args)
+	return d.Flags&ir.Overloaded == 0 || d.Params == len(c.args) || d.Variadic && d.Params < len(c.args) ||
+		slices.ContainsFunc(c.args, func(arg argument) bool { return arg.spread != ir.NoSpread })
 }

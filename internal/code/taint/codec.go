@@ -174,6 +174,7 @@ func (e Encoder) Summary(s *Summary) {
 		e.Int(p.sink)
 		e.site(p.site)
 		e.value(p.value)
+		e.value(p.given)
 	})
 	wire.WriteList(e.Writer, s.deferred, e.deferred)
 }
@@ -191,7 +192,7 @@ func (d Decoder) Summary() *Summary {
 		}),
 		cells: wire.ReadList(d.Reader, d.cell), results: wire.ReadList(d.Reader, d.value),
 		thrown: d.value(), facts: d.value(), writes: wire.ReadList(d.Reader, d.cell),
-		sinks:    wire.ReadList(d.Reader, func() pendingSink { return pendingSink{d.Int(), d.site(), d.value()} }),
+		sinks:    wire.ReadList(d.Reader, func() pendingSink { return pendingSink{d.Int(), d.site(), d.value(), d.value()} }),
 		deferred: wire.ReadList(d.Reader, d.deferred),
 	}
 }
@@ -209,6 +210,7 @@ func (e Encoder) deferred(c deferredCall) {
 	e.site(c.site)
 	e.Int(int(c.result))
 	e.Bool(c.sinksOnly)
+	e.value(c.given)
 }
 
 func (d Decoder) deferred() deferredCall {
@@ -216,7 +218,7 @@ func (d Decoder) deferred() deferredCall {
 		call: call{ir.CallKind(d.Int()), argument{value: d.value()}, d.String(), wire.ReadList(d.Reader, func() argument {
 			return argument{value: d.value(), name: d.String(), spread: ir.Spread(d.Int())}
 		})},
-		callee: d.value(), site: d.site(), result: locID(d.Int()), sinksOnly: d.Bool(),
+		callee: d.value(), site: d.site(), result: locID(d.Int()), sinksOnly: d.Bool(), given: d.value(),
 	}
 }
 

@@ -25,6 +25,35 @@ type deferredCall struct {
 	// needsData marks one that matters only if its result is used or its arguments hold something.
 	needsData bool
 	at        ir.Value
+	// given are the outcomes of earlier deferred calls on every way to this one.
+	given value
+}
+
+// A deferred call may turn out to be a guard. Its outcome is kept as a fact about
+// its result with one of these as via, which no derived value has.
+const (
+	viaReturned uint32 = 2 * (iota + 1)
+	viaTruthy
+	viaFalsy
+)
+
+func (a *atom) isOutcome() bool { return a.kind == kindWhen && a.via != 0 && a.via%2 == 0 }
+
+func (r *run) outcomes() value { return r.keep(r.facts, (*atom).isOutcome) }
+
+// awaited is the symbolic result of a deferred call.
+func (r *run) awaited(d *deferredCall) value {
+	result := r.ref(d.result)
+	if d.sinksOnly || !r.passesData(&d.call) && !r.models.Configures(d.name) {
+		return result
+	}
+	outcome := func(via uint32, f flags) atom {
+		return atom{kind: kindWhen, loc: d.result, via: via, flags: f, safe: r.models.All}
+	}
+	if !d.needsData || r.models.Configures(d.name) {
+		r.learn(r.one(outcome(viaReturned, 0)))
+	}
+	return r.with(result, outcome(viaTruthy, flagTruthy), outcome(viaFalsy, 0))
 }
 
 // postpone leaves a call to the callers, and returns its symbolic result.
@@ -32,7 +61,7 @@ func (r *run) postpone(d deferredCall) (value, bool) {
 	if r.closing || r.slice != nil {
 		return nil, false
 	}
-	d.site, d.at, d.args = r.site, r.at, slices.Clone(d.args)
+	d.site, d.at, d.args, d.given = r.site, r.at, slices.Clone(d.args), r.outcomes()
 	for i := range r.deferred {
 		// The same call in a later round of a loop.
 		if old := &r.deferred[i]; old.at == d.at && old.site == d.site && old.name == d.name && old.sinksOnly == d.sinksOnly && len(old.args) == len(d.args) {
@@ -40,7 +69,8 @@ func (r *run) postpone(d deferredCall) (value, bool) {
 			for j := range old.args {
 				old.args[j].value = r.join(old.args[j].value, d.args[j].value)
 			}
-			return r.ref(old.result), true
+			old.given = r.commonFacts(old.given, d.given)
+			return r.awaited(old), true
 		}
 	}
 	if len(r.deferred) >= maxDeferred || r.nesting > 0 && len(r.deferred) >= maxInherited {
@@ -48,7 +78,7 @@ func (r *run) postpone(d deferredCall) (value, bool) {
 	}
 	d.result = r.newRoot(rootDeferred)
 	r.deferred = append(r.deferred, d)
-	return r.ref(d.result), true
+	return r.awaited(&d), true
 }
 
 // resume makes a call that a summary left open, now that its operands are known.

@@ -82,8 +82,12 @@ func (r *run) checked(v value, safe model.Mask, f flags) value {
 			when.via = 0
 		}
 		out = r.add(out, when)
-		if a.has(flagHost) && safe&r.models.URL != 0 {
-			out = r.add(out, atom{kind: kindWhen, loc: a.loc, safe: r.models.URL, flags: f&flagTruthy | flagOrigin})
+		confined := r.models.URL
+		if a.has(flagNormalized) {
+			confined = r.models.Path
+		}
+		if a.has(flagHost) && safe&confined != 0 {
+			out = r.add(out, atom{kind: kindWhen, loc: a.loc, safe: confined, flags: f&flagTruthy | flagOrigin})
 		}
 	}
 	return out

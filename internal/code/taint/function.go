@@ -8,8 +8,8 @@ import (
 
 const (
 	// A function may take baseSteps, and stepsPerInstr for each of its instructions.
-	baseSteps     = 300_000
-	stepsPerInstr = 400
+	baseSteps     = 100_000
+	stepsPerInstr = 200
 	// maxRounds bounds the times that a loop is entered again from its own end.
 	maxRounds = 5
 )

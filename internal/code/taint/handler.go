@@ -217,7 +217,9 @@ func (r *run) isBindable(position int) bool {
 
 func (r *run) isExempt(p *ir.Param, row *model.HandlerRow) bool {
 	t := r.outline.File.Vars[p.Var].Type
-	return r.annotated(p.Annotations, row.Except) != nil || t != nil && r.isAPI(r.resolveType(t).atoms, row.Except)
+	// The project's own annotation has the project's own way of filling the parameter.
+	own := slices.ContainsFunc(p.Annotations, func(a ir.Annotation) bool { return r.pathValue(a.Path).has(kindClass) })
+	return own || r.annotated(p.Annotations, row.Except) != nil || t != nil && r.isAPI(r.resolveType(t).atoms, row.Except)
 }
 
 // handlerArgument is what a library passes for one parameter of a handler.

@@ -23,6 +23,8 @@ type instance struct {
 type mapping struct {
 	value value
 	known bool
+	// learnt is what holds after the deferred call whose result this is.
+	learnt value
 }
 
 func (r *run) instantiate(summary *Summary, fn *atom, c *call) value {
@@ -34,8 +36,12 @@ func (b *instance) apply() value {
 	r, s := b.r, b.summary
 	b.site = r.site
 	r.steps += 1 + len(s.locs) + len(s.sinks)
+	if r.nesting == 0 {
+		r.callStart = r.steps
+	}
 	r.nesting++
-	defer func() { r.nesting-- }()
+	r.applying = append(r.applying, s)
+	defer func() { r.nesting, r.applying = r.nesting-1, r.applying[:len(r.applying)-1] }()
 
 	// Everything is read from the state at the call, before any of the callee's writes.
 	var early, late []cell
@@ -57,8 +63,11 @@ func (b *instance) apply() value {
 		early = late
 	}
 	b.entering = true
+	known := r.facts
 	for _, pending := range s.sinks {
+		b.assume(pending.given)
 		r.reach(pending.sink, pending.site, b.value(pending.value))
+		r.facts = known
 	}
 	b.entering = false
 	if b.itself {
@@ -99,16 +108,39 @@ func (b *instance) resume() {
 		}
 		// The callee may not make the call at all, so it neither ends nor guards the caller.
 		before := r.fork()
+		b.assume(d.given)
+		assumed := r.facts
 		r.site = d.site
-		result := r.resume(&d)
+		var result value
+		if r.steps-r.callStart < maxResumeSteps || d.sinksOnly {
+			result = r.resume(&d)
+		} else {
+			result = r.derive(r.salt(), flagOpaque, 0, d.values()...)
+		}
 		r.site = b.site
 		if !r.live {
 			r.state = before
 		}
-		r.facts = before.facts
 		b.remember(d.result, result)
+		if !identical(assumed, r.facts) {
+			b.mapped[d.result].learnt = r.facts
+		}
+		r.facts = before.facts
 	}
 	b.entering = false
+}
+
+// assume learns what the outcomes of deferred calls show, now that those are resolved.
+func (b *instance) assume(outcomes value) {
+	for _, outcome := range outcomes {
+		switch {
+		case b.mapped == nil:
+		case outcome.via == viaReturned:
+			b.r.learn(b.mapped[outcome.loc].learnt)
+		default:
+			b.r.learn(b.r.conditions(b.mapped[outcome.loc].value, outcome.via == viaTruthy))
+		}
+	}
 }
 
 func (b *instance) commit(writes []cell) {
@@ -146,7 +178,7 @@ func (b *instance) remember(id locID, v value) {
 	if b.mapped == nil {
 		b.mapped = make([]mapping, len(b.summary.locs))
 	}
-	b.mapped[id] = mapping{v, true}
+	b.mapped[id] = mapping{value: v, known: true}
 }
 
 // place returns the caller's value for one of the summary's locations.

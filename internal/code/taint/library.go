@@ -77,7 +77,7 @@ func (r *run) libraryResult(api, named *model.API, c *call) value {
 	case resultAPI != nil && resultAPI.Scalar:
 		return r.with(r.asScalar(result), apiAtom(resultAPI, 0, 0))
 	case resultAPI != nil:
-		return r.withResultType(result, r.apiValue(resultAPI, 0, 0), c)
+		return r.withResultType(result, r.refine(r.apiValue(resultAPI, 0, 0), r.facts), c)
 	case !described && api != nil:
 		return r.withResultType(result, foreignValue, c)
 	case !described:
@@ -115,13 +115,33 @@ func (r *run) describedResult(api, named *model.API, c *call) (result value, des
 		return r.callSource(row, c), true
 	}
 	if row := r.matching(rowsOf(api, named, model.Sanitizers), c); row != nil {
-		safe := r.mark(r.derive(r.salt(), 0, flagNormalized, c.values()...), row.Rules, 0)
-		return r.keep(safe, func(a *atom) bool { return a.safe&r.models.All != r.models.All }), true
+		return r.sanitize(row, c), true
 	}
 	if row := r.matching(rowsOf(api, named, model.Behaviors), c); row != nil {
+		if row.Field != "" {
+			return r.holding(row.Field, r.behave(row, c)), true
+		}
 		return r.behave(row, c), true
 	}
 	return result, described
+}
+
+func (r *run) sanitize(row *model.Row, c *call) value {
+	data := r.derive(r.salt(), 0, flagNormalized, c.values()...)
+	safe := r.keep(r.mark(data, row.Rules, 0), func(a *atom) bool { return a.safe&r.models.All != r.models.All })
+	if row.Field == "" {
+		return safe
+	}
+	whole := r.holding(row.Field, safe)
+	r.setField(whole, fieldSpread, data)
+	return whole
+}
+
+// holding returns a new object with one field.
+func (r *run) holding(field string, v value) value {
+	object := r.ref(r.newObject())
+	r.setField(object, field, v)
+	return object
 }
 
 func valuesOf(args []argument) []value {

@@ -49,7 +49,7 @@ func (r *run) load(v value, field string) value {
 			if member.has(kindRef) && !untouched {
 				member = r.keep(member, func(a *atom) bool { return a.kind != kindRef })
 			} else if member.has(kindRef) {
-				held = r.keep(held, func(a *atom) bool { return !r.isOpenRef(a) })
+				held = r.keep(held, func(a *atom) bool { return !r.isOpenRef(a) && !r.isSourceAtom(a) })
 			}
 			typed = r.with(typed, member...)
 		case a.kind == kindClass, a.kind == kindInstance && a.isType():
@@ -190,7 +190,18 @@ func (r *run) readBehavior(v value, field string) (value, bool) {
 }
 
 func (r *run) applyRead(v value, member *model.API) value {
-	result := r.behave(member.Rows(model.Reads)[0], &call{receiver: argument{value: v}})
+	c := &call{receiver: argument{value: v}}
+	var result value
+	for _, row := range member.Rows(model.Reads) {
+		switch {
+		case row.Guard != nil:
+			result = r.applyGuard(row, c, result)
+		case row.Rules != 0:
+			result = r.with(result, r.sanitize(row, c)...)
+		default:
+			result = r.with(result, r.behave(row, c)...)
+		}
+	}
 	return r.with(result, r.apiValue(member, 0, 0)...)
 }
 
@@ -202,10 +213,6 @@ func (r *run) store(target argument, field string, v value) {
 			r.storeGlobal(r.exported(a.name, field), v)
 		case kindClass:
 			r.storeGlobal(r.findMember(a.name, field).decls, v)
-		case kindInstance:
-			if setters := r.findMember(a.name, field+"=").decls; len(setters) > 0 && a.isType() {
-				r.callMethods(a, setters, &call{receiver: target, args: []argument{{value: v}}})
-			}
 		default:
 		}
 	}
@@ -220,17 +227,13 @@ func (r *run) store(target argument, field string, v value) {
 
 func (r *run) assignMember(target argument, field string, v value) {
 	setter := field + "="
-	if !r.models.Notable(setter) && r.models.Named(setter) == nil {
+	hasSetter := func(a *atom) bool { return a.kind == kindInstance && len(r.findMember(a.name, setter).decls) > 0 }
+	if !r.models.Notable(setter) && r.models.Named(setter) == nil && !target.value.any(hasSetter) {
 		return
 	}
-	c := &call{receiver: target, name: setter, args: []argument{{value: v}}}
-	var api *model.API
-	for i := range target.value {
-		if a := &target.value[i]; a.kind == kindAPI && api == nil {
-			api = r.models.API(a.name).Member(setter)
-		}
+	if !target.value.has(kindModule) && !target.value.has(kindClass) {
+		r.callMethod(&call{receiver: target, name: setter, args: []argument{{value: v}}})
 	}
-	r.callLibrary(api, c, 0)
 }
 
 func (r *run) storeGlobal(decls []Decl, v value) {

@@ -194,6 +194,8 @@ func (r *run) typed(v value, t *ir.Type) value {
 	resolved := r.resolveType(t)
 	if resolved.scalar && !t.Hint {
 		v = r.asScalar(v)
+	} else if resolved.scalar || t.Element != nil && r.resolveType(t.Element).scalar {
+		v = r.mark(v, 0, flagHinted)
 	}
 	return r.withTypes(v, resolved.atoms)
 }

@@ -24,6 +24,10 @@ func (r *run) operate(op ir.Operator, x, y value) value {
 		if r.isList(x) || x.any((*atom).isText) {
 			return r.derive(r.salt(), 0, 0, x)
 		}
+	case ir.Arithmetic:
+		// Flags that are joined with | are still those flags.
+		isFlag := func(a *atom) bool { return a.kind == kindAPI && a.has(flagNamespace) && a.name != "" }
+		return r.with(r.with(r.keep(x, isFlag), r.keep(y, isFlag)...), r.scalar(x, y)...)
 	case ir.Not:
 		return r.with(r.test(x, true), r.scalar(x)...)
 	case ir.Equal:
@@ -110,19 +114,23 @@ func (r *run) equality(x, y value) value {
 		return r.test(x, false)
 	}
 	var out value
-	if r.isFixed(y) {
+	if r.isFixed(y, x) {
 		out = r.checked(x, r.models.All, flagTruthy)
 	}
-	if r.isFixed(x) {
+	if r.isFixed(x, y) {
 		out = r.with(out, r.checked(y, r.models.All, flagTruthy)...)
 	}
 	return out
 }
 
-// isFixed reports whether a value is out of an attacker's reach, so that equalling it proves something.
-func (r *run) isFixed(v value) bool {
+// isFixed reports whether v is out of an attacker's reach, so that another value's equalling it proves
+// something. A parameter is, if it looks like an entry of an allow-list or like a base to stay within.
+func (r *run) isFixed(v, other value) bool {
+	isEntry := other.any(func(a *atom) bool {
+		return a.has(flagHost) || a.carries() && r.locs[a.loc].root == rootEnv && r.fn.Name == ""
+	})
 	return !r.contents(v).any(func(a *atom) bool {
 		loc := &r.locs[a.loc]
-		return loc.root == rootSource || loc.root == rootParam && !loc.many
+		return loc.root == rootSource || loc.root == rootParam && !loc.many && !isEntry
 	})
 }

@@ -151,7 +151,10 @@ func (r *run) passes(test *model.Test, v value) bool {
 	if len(test.Is) == 0 && test.Pattern == nil && len(test.Types) == 0 {
 		return true
 	}
-	return r.withBuiltText(v).any(func(a *atom) bool {
+	if v = r.withBuiltText(v); test.Pattern != nil && r.outlineOf(v) == hole && test.Pattern().MatchString(hole) {
+		return true
+	}
+	return v.any(func(a *atom) bool {
 		switch a.kind {
 		case kindAPI:
 			return r.models.API(a.name).Is(test.Types...)

@@ -1,6 +1,7 @@
 package taint
 
 import (
+	"cmp"
 	"path"
 	"slices"
 	"strings"
@@ -18,6 +19,8 @@ type pendingSink struct {
 	sink  int
 	site  Site
 	value value
+	// given are the outcomes of deferred calls on every way to it.
+	given value
 }
 
 // checkSinksOf checks a library call's sinks, or leaves them to a caller that knows whether they apply.
@@ -130,9 +133,9 @@ func (r *run) reach(index int, site Site, v value) {
 	key := childKey{locID(site.Start)<<10 ^ locID(index) | 1<<30, site.Unit}
 	switch at := int(r.wide[key]) - 1; {
 	case at >= 0 && at < len(r.sinks) && r.sinks[at].site == site && r.sinks[at].sink == index:
-		r.sinks[at].value = r.with(r.sinks[at].value, symbolic...)
+		r.sinks[at].value, r.sinks[at].given = r.with(r.sinks[at].value, symbolic...), r.commonFacts(r.sinks[at].given, r.outcomes())
 	case len(r.sinks) < maxPendingSinks:
-		r.sinks = append(r.sinks, pendingSink{index, site, symbolic})
+		r.sinks = append(r.sinks, pendingSink{index, site, symbolic, r.outcomes()})
 		r.wide[key] = locID(len(r.sinks))
 	default:
 		r.output.Incomplete = true
@@ -209,14 +212,11 @@ func (r *run) reportParameters() {
 		for i := range pending.value {
 			a := &pending.value[i]
 			root := &r.locs[r.rootOf(a.loc)]
-			if root.root != rootParam || !r.everyParameter && (wanted == "" || wanted == "built" && !a.has(flagBuilt)) {
+			if root.root != rootParam || a.has(flagHinted) || !r.everyParameter && (wanted == "" || wanted == "built" && !a.has(flagBuilt)) {
 				continue
 			}
 			param := &r.fn.Params[root.index]
-			if t := r.outline.File.Vars[param.Var].Type; t != nil && r.resolveType(t).scalar {
-				continue
-			}
-			flow := Flow{Helper: r.unit, Name: param.Name, Trace: []Site{r.siteOf(param.Span)}}
+			flow := Flow{Helper: r.unit, Name: cmp.Or(param.Name, r.fieldPath(a.loc)), Trace: []Site{r.siteOf(param.Span)}}
 			if r.fn.Class != nil {
 				flow.Method = r.fn.Name
 			}

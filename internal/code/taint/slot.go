@@ -114,7 +114,11 @@ func (r *run) solveField(key fieldKey) *Summary {
 	if f.static {
 		summary.flags |= summaryStatic
 	}
-	if f.declared != nil && !f.declared.Hint && r.resolveType(f.declared).scalar {
+	switch {
+	case f.declared == nil || !r.resolveType(f.declared).scalar:
+	case f.declared.Hint:
+		summary.flags |= summaryHinted
+	default:
 		summary.flags |= summaryScalar
 	}
 	return summary

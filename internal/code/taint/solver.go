@@ -36,8 +36,13 @@ func NewSolver(models *model.Set, everyParameter bool) *Solver {
 	return &Solver{models: models, everyParameter: everyParameter}
 }
 
-// maxNesting bounds calls that are resolved inside the summaries of other calls.
-const maxNesting = 10
+const (
+	// maxNesting bounds calls that are resolved inside the summaries of other calls.
+	maxNesting = 6
+	// maxResumeSteps bounds the work that one call spends on the calls that its
+	// callee left open. The rest are treated as calls that nothing describes.
+	maxResumeSteps = 3000
+)
 
 // run is the solving of one unit.
 type run struct {
@@ -68,6 +73,9 @@ type run struct {
 
 	steps, budget       int
 	nesting, aliasDepth int
+	// applying are the summaries being applied, outermost first, since the step callStart.
+	applying  []*Summary
+	callStart int
 
 	sinks    []pendingSink
 	deferred []deferredCall

@@ -34,6 +34,7 @@ const (
 	summaryFixed                 // a slot that nothing can change, so its shape is all there is to it
 	summaryStatic                // a field that belongs to its class
 	summaryScalar                // a field that cannot carry an injection
+	summaryHinted                // a field that is only declared to be so
 )
 
 type summaryParam struct {
@@ -143,7 +144,7 @@ func (e *exporter) value(v value, depth int) value {
 		_, exported := e.ids[a.loc]
 		switch {
 		case e.keep != nil && !e.keep(&a):
-		case a.kind == kindWhen && a.loc != 0 && (r.isObject(a.loc) || r.locs[a.loc].root == rootGlobal):
+		case a.isOutcome(), a.kind == kindWhen && a.loc != 0 && (r.isObject(a.loc) || r.locs[a.loc].root == rootGlobal):
 		case full && !exported && a.kind == kindRef && r.isObject(a.loc):
 			out = append(out, e.value(r.contents(r.one(a)), depth)...)
 		default:
@@ -155,6 +156,15 @@ func (e *exporter) value(v value, depth int) value {
 			}
 			out = append(out, a)
 		}
+	}
+	return out
+}
+
+func (e *exporter) given(outcomes value) value {
+	const most = 6
+	out := slices.Clone(outcomes[max(0, len(outcomes)-most):])
+	for i := range out {
+		out[i].loc = e.loc(out[i].loc, 0)
 	}
 	return out
 }
@@ -180,7 +190,7 @@ func (r *run) exportFunction(results []value) *Summary {
 	r.facts = nil
 	s.thrown = e.value(r.uncaught, 0)
 	for _, pending := range r.sinks {
-		s.sinks = append(s.sinks, pendingSink{pending.sink, pending.site, e.value(pending.value, 0)})
+		s.sinks = append(s.sinks, pendingSink{pending.sink, pending.site, e.value(pending.value, 0), e.given(pending.given)})
 	}
 	e.deferred()
 	return e.finish()
@@ -214,6 +224,7 @@ func (e *exporter) deferred() {
 			continue
 		}
 		out := deferredCall{site: d.site, result: e.loc(d.result, 0), sinksOnly: d.sinksOnly, callee: e.value(d.callee, 0)}
+		out.given = e.given(d.given)
 		out.kind, out.name, out.receiver.value = d.kind, d.name, e.value(d.receiver.value, 0)
 		for _, arg := range d.args {
 			out.args = append(out.args, argument{value: e.value(arg.value, 0), name: arg.name, spread: arg.spread})

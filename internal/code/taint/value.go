@@ -24,7 +24,7 @@ const (
 	kindClass                // the class name, whose variables are at loc
 	kindModule               // the project's scope name
 	kindFunc                 // the function name, whose variables are at loc; via holds what is bound to it
-	kindResolver             // a promise's callback, which stores into loc
+	kindResolver             // a promise's callback, which stores into loc, or with none throws
 	kindWhen                 // if the value's truth is flagTruthy, then loc and via are safe
 	kindTruth                // the value's truth is known to be flagTruthy
 )
@@ -34,7 +34,7 @@ type flags uint16
 const (
 	flagBuilt      flags = 1 << iota // joined to other text
 	flagNormalized                   // a path without ".."; on kindWhen, holds only for those
-	flagHost                         // the host of a URL
+	flagHost                         // the part that confines the rest: a URL's host or a path's leading folders
 	flagOpaque                       // the result of a call that has no model
 	flagGuessed                      // reached through a guess, so of medium confidence
 	flagUnsureHost                   // follows unknown text, which may fix a URL's host
@@ -46,10 +46,11 @@ const (
 	flagTruthy
 	flagOrigin    // on kindWhen, holds for whatever the value was made from
 	flagAnyMethod // a function that runs whichever method is called on it
+	flagHinted    // declared to be a number or a Boolean, by a type that nothing enforces
 	flagOnClass   // a method read from its class
 
 	// weakFlags hold for a join only if they hold for both sides.
-	weakFlags = flagNormalized | flagHost | flagOpaque | flagUnsureHost
+	weakFlags = flagNormalized | flagHost | flagOpaque | flagUnsureHost | flagHinted
 )
 
 // Two bits of a safe mask beyond the rules: together they confine a URL to this site.
@@ -144,6 +145,7 @@ func (r *run) reserve(n int) value {
 		r.atoms = make([]atom, 0, max(chunk, n))
 	}
 	start := len(r.atoms)
+	r.steps += n / 8
 	r.atoms = r.atoms[:start+n]
 	return r.atoms[start : start : start+n]
 }
