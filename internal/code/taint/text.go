@@ -265,12 +265,12 @@ func (r *run) joinText(separator, collection value) value {
 	return r.concat(parts[min(1, len(parts)):]...)
 }
 
-// afterDecoding is what stays safe when escapes are undone: only what a URL's fixed host made so.
+// afterDecoding is what stays safe when escapes are undone: only a number.
 func (r *run) afterDecoding(safe model.Mask) model.Mask {
 	if safe&r.models.All == r.models.All&^r.models.Numbers {
 		return safe
 	}
-	return safe & r.models.URL
+	return 0
 }
 
 // normalize is a path without "..". One that starts at the root cannot climb out of what it is joined to.
