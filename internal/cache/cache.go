@@ -11,7 +11,6 @@ import (
 	"errors"
 	"fmt"
 	"hash/crc32"
-	"net/url"
 	"os"
 	"path/filepath"
 	"runtime"
@@ -76,7 +75,7 @@ var build = sync.OnceValue(func() string {
 })
 
 func (s *Store) path(name string) string {
-	return filepath.Join(s.folder, url.QueryEscape(name)+".entry")
+	return filepath.Join(s.folder, Digest(name))
 }
 
 // Get maps an entry into memory, read-only and valid until the process ends.
@@ -108,7 +107,8 @@ func (s *Store) Get(name string) []byte {
 	return data[:end:end]
 }
 
-// Put publishes an entry atomically, by rename. The checksum, not a sync, guards against power loss.
+// Put publishes an entry, whose name may be any string, atomically by rename.
+// The checksum, not a sync, guards against power loss.
 func (s *Store) Put(name string, chunks ...[]byte) {
 	if s == nil || os.MkdirAll(s.folder, 0o700) != nil {
 		return

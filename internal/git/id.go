@@ -2,7 +2,7 @@ package git
 
 import (
 	"context"
-	"crypto/sha1" //nolint:gosec // git's object IDs are SHA-1
+	"crypto/sha1"
 	"crypto/sha256"
 	"encoding/hex"
 	"hash"
@@ -57,7 +57,7 @@ func (f Format) BlobID(content []byte) (id ID) {
 	if f == SHA256 {
 		digest = sha256.New()
 	} else {
-		digest = sha1.New() //nolint:gosec // as above
+		digest = sha1.New()
 	}
 	digest.Write([]byte("blob " + strconv.Itoa(len(content)) + "\x00"))
 	digest.Write(content)

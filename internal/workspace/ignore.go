@@ -4,6 +4,7 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/bmatcuk/doublestar/v4"
 )
@@ -46,11 +47,18 @@ func parseIgnorePattern(line string) (p ignorePattern, ok bool) {
 	if p.anchored && (p.glob == "**" || strings.HasSuffix(p.glob, "/**")) {
 		p.glob += "/*" // to git, dir/** is what is inside dir, and not dir
 	}
-	if strings.ContainsAny(p.glob, "{}") {
-		p.glob = strings.NewReplacer(`\\`, `\\`, `\{`, `\{`, `\}`, `\}`, "{", `\{`, "}", `\}`).Replace(p.glob)
+	if strings.ContainsAny(p.glob, "{}:") {
+		p.glob = toDoublestar().Replace(p.glob)
 	}
 	return p, true
 }
+
+// toDoublestar bridges two dialects: git has named classes, and no {a,b}.
+var toDoublestar = sync.OnceValue(func() *strings.Replacer {
+	return strings.NewReplacer(`\\`, `\\`, `\{`, `\{`, `\}`, `\}`, "{", `\{`, "}", `\}`,
+		"[:alpha:]", "a-zA-Z", "[:alnum:]", "a-zA-Z0-9", "[:digit:]", "0-9", "[:xdigit:]", "0-9a-fA-F",
+		"[:lower:]", "a-z", "[:upper:]", "A-Z", "[:space:]", " \t")
+})
 
 // decide returns what the last matching pattern says of a path below the patterns' folder.
 func decide(patterns []ignorePattern, relative string, isFolder bool) (ignored, decided bool) {

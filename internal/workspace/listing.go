@@ -8,7 +8,6 @@ import (
 
 	"github.com/zeebo/xxh3"
 
-	"stile/internal/cache"
 	"stile/internal/git"
 )
 
@@ -18,7 +17,7 @@ func (w *Workspace) Commit(ctx context.Context, commit git.ID) (*Snapshot, error
 	if commit == (git.ID{}) {
 		return snapshot, nil
 	}
-	name := "commit-" + commit.String()
+	name := "commit " + commit.String()
 	if cached := decoder(w.Store.Get(name)); cached != nil {
 		snapshot.Files = cached.files()
 		return snapshot, nil
@@ -36,7 +35,7 @@ func (w *Workspace) Commit(ctx context.Context, commit git.ID) (*Snapshot, error
 
 // Index returns the snapshot of git's index. It asks git only when the index has changed.
 func (w *Workspace) Index(ctx context.Context) (*Snapshot, error) {
-	name, version := "index-"+cache.Digest(w.Root), indexVersion(w.Repo.IndexFile)
+	name, version := "index "+w.Root, indexVersion(w.Repo.IndexFile)
 	if cached := decoder(w.Store.Get(name)); cached != nil && cached.text() == version {
 		return &Snapshot{Files: cached.files(), workspace: w}, nil
 	}
@@ -76,7 +75,7 @@ func indexVersion(path string) string {
 func (w *Workspace) wanted(entries []git.Entry) []File {
 	files := make([]File, 0, len(entries))
 	for _, e := range entries {
-		if (e.Kind != git.Regular || w.wants(e.Path)) && filepath.IsLocal(e.Path) {
+		if (e.Kind != git.Regular || w.Wants(e.Path)) && filepath.IsLocal(e.Path) {
 			files = append(files, File{Path: e.Path, ID: e.ID, Kind: Kind(e.Kind), Sparse: e.Sparse, Conflicted: e.Conflicted, origin: inGit})
 		}
 	}

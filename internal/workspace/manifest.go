@@ -54,7 +54,7 @@ func (w *Workspace) list(dir string, known *folder) (*folder, error) {
 			f.isVirtualEnv = true
 		}
 		e := entry{path: path.Join(dir, child.Name()), kind: kindOf(child.Type()), isFolder: child.IsDir()}
-		if e.isFolder || e.kind == Symlink || w.wants(e.path) {
+		if e.isFolder || e.kind == Symlink || w.Wants(e.path) {
 			f.entries = append(f.entries, known.recall(e))
 		}
 	}

@@ -116,9 +116,9 @@ type patcher struct {
 
 func (p *patcher) add(ctx context.Context, e *edit) error {
 	oldPath, newPath := p.choosePaths(e)
-	if !p.tree.workspace.wants(cmp.Or(newPath, oldPath)) {
+	if !p.tree.workspace.Wants(cmp.Or(newPath, oldPath)) {
 		newPath = ""
-		if !p.tree.workspace.wants(oldPath) {
+		if !p.tree.workspace.Wants(oldPath) {
 			return nil
 		}
 	}

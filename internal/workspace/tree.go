@@ -10,13 +10,11 @@ import (
 	"path/filepath"
 	"runtime"
 	"slices"
-	"strconv"
 	"sync/atomic"
 	"time"
 
 	"golang.org/x/sync/errgroup"
 
-	"stile/internal/cache"
 	"stile/internal/git"
 )
 
@@ -101,11 +99,11 @@ type visit struct {
 }
 
 func (w *walker) manifestName() string {
-	parts := []string{w.Root, strconv.Itoa(int(w.format))}
+	var only []string
 	if w.OnlyNamed {
-		parts = append(parts, slices.Sorted(maps.Keys(w.Named))...)
+		only = slices.Sorted(maps.Keys(w.Named))
 	}
-	return "tree-" + cache.Digest(parts...)
+	return fmt.Sprintf("tree %q %d %q", w.Root, w.format, only)
 }
 
 func (w *walker) folder(ctx context.Context, v *visit) {
@@ -188,61 +186,6 @@ func (w *walker) skipsDependencies(v *visit) bool {
 	return !w.Dependencies && v.dir != "" && !w.route[v.dir] && !v.git.tracksAny()
 }
 
-// HoldsDependencies reports whether a folder's name says that a package manager fills it.
-func HoldsDependencies(name string) bool {
-	switch name {
-	case "node_modules", "bower_components", "jspm_packages", ".yarn", ".pnpm-store",
-		"site-packages", "dist-packages", "__pypackages__", ".tox", ".nox", ".eggs", ".m2", ".gradle":
-		return true
-	}
-	return false
-}
-
-func holdsNoSource(name string) bool {
-	switch name {
-	case ".hg", ".svn", ".jj", "__pycache__", ".mypy_cache", ".pytest_cache", ".ruff_cache":
-		return true
-	}
-	return false
-}
-
-// enterRepository handles a folder with its own .git, and reports whether to walk it.
-// A plain folder of repositories is walked whole; a repository does not own those within it.
-func (w *walker) enterRepository(ctx context.Context, v *visit) bool {
-	nested := Open(w.Abs(v.dir), w.cacheDir, w.wants)
-	switch {
-	case nested.Repo == nil:
-	case v.git == nil:
-		v.git, _ = nested.checkout(ctx, v.dir) // if git cannot say what it ignores, all is scanned
-	case w.Repo != nil && nested.Repo.CommonDir == w.Repo.CommonDir:
-		return false // another worktree of this repository
-	default:
-		v.files = []File{{Path: v.dir, Kind: Repository}}
-		return false
-	}
-	return true
-}
-
-func (w *walker) submodule(ctx context.Context, dir string, commit git.ID) File {
-	if w.Submodules && Open(w.Abs(dir), w.cacheDir, w.wants).differsFrom(ctx, commit) {
-		commit = git.ID{}
-	}
-	return File{Path: dir, ID: commit, Kind: Repository}
-}
-
-func (w *Workspace) differsFrom(ctx context.Context, commit git.ID) bool {
-	if w.Repo == nil {
-		return false // not checked out
-	}
-	base, baseErr := w.Commit(ctx, commit)
-	head, headErr := w.Tree(ctx, Walk{Submodules: true})
-	if baseErr != nil || headErr != nil {
-		return true
-	}
-	changed, removed := Difference(base, head)
-	return len(changed)+len(removed) > 0
-}
-
 func (w *walker) file(e *entry, indexed *File) File {
 	if now := w.stamper.stamp(e.path); !now.matches(e.stamp) {
 		e.raw, e.converted, e.stamp = git.ID{}, git.ID{}, stamp{}
@@ -281,7 +224,7 @@ func (w *walker) finish(root *visit) *Snapshot {
 	if root.git != nil && !w.OnlyNamed {
 		s.addSparse(root.git.tracked)
 	}
-	if w.Store != nil && w.learning.Load() >= worthSaving {
+	if w.learning.Load() >= worthSaving {
 		var e encoder
 		root.encode(&e)
 		w.Store.Put(w.manifestName(), e)

@@ -10,31 +10,28 @@ import (
 	"slices"
 	"strings"
 
-	"stile/internal/cache"
 	"stile/internal/git"
 )
 
-// Workspace is a folder, which may be the top level of a git working tree.
-type Workspace struct {
-	Root  string
-	Repo  *git.Repo    // nil outside git
-	Store *cache.Store // shared by all worktrees of a repository
-
-	cacheDir string
-	wants    func(path string) bool
+// Store keeps lists from one scan to the next. Get returns nil for a miss, and otherwise memory that never changes.
+type Store interface {
+	Get(name string) []byte
+	Put(name string, chunks ...[]byte)
 }
 
-// Open returns the workspace at an absolute, real path. Its snapshots hold the
-// regular files that wants accepts, and every symlink and nested repository.
-// Lists are cached after that filter, so a build must always pass the same one.
-func Open(root, cacheDir string, wants func(path string) bool) *Workspace {
-	w := &Workspace{Root: root, Repo: git.At(root), cacheDir: cacheDir, wants: wants}
-	key := root
-	if w.Repo != nil {
-		key = w.Repo.CommonDir
-	}
-	w.Store = cache.Open(cacheDir, key)
-	return w
+// Workspace is a folder, which may be the top level of a git working tree.
+type Workspace struct {
+	Root  string    // absolute, with no symlink in it
+	Repo  *git.Repo // nil outside git
+	Store Store
+	// Wants chooses the regular files that snapshots hold, besides every symlink and nested
+	// repository. Lists are stored after this filter, so a Store must always meet the same one.
+	Wants func(path string) bool
+}
+
+// nested returns the workspace of a folder below the root.
+func (w *Workspace) nested(dir string) *Workspace {
+	return &Workspace{Root: w.Abs(dir), Repo: git.At(w.Abs(dir)), Store: w.Store, Wants: w.Wants}
 }
 
 // Close ends any process that reading has started.
@@ -151,9 +148,4 @@ func Difference(base, head *Snapshot) (changed, removed []File) {
 		}
 	}
 	return changed, append(removed, rest...)
-}
-
-// Within reports whether path is folder or lies below it. The root is "".
-func Within(path, folder string) bool {
-	return folder == "" || strings.HasPrefix(path, folder) && (len(path) == len(folder) || path[len(folder)] == '/')
 }
