@@ -1,0 +1,99 @@
+package runner
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"sync"
+	"time"
+
+	"stile/internal/git"
+	"stile/internal/scan"
+)
+
+const pulseInterval = 100 * time.Millisecond
+
+// Serve must be the first statement of main. In a child of Run it does the scan
+// and exits; in any other process it returns at once.
+func Serve() {
+	if len(os.Args) != 2 || os.Args[1] != childArgument {
+		return
+	}
+	tuneCollector()
+	var o order
+	if err := json.NewDecoder(os.Stdin).Decode(&o); err != nil {
+		fmt.Fprintln(os.Stderr, "stile: this command is for Stile's own use:", err)
+		os.Exit(1)
+	}
+	go func() {
+		_, _ = io.Copy(io.Discard, os.Stdin)
+		os.Exit(1) // the parent is gone
+	}()
+	c := &child{events: json.NewEncoder(os.Stdout)}
+	go c.beat()
+	c.send(event{Reply: c.carryOut(context.Background(), o)})
+	os.Exit(0)
+}
+
+type child struct {
+	mutex       sync.Mutex
+	events      *json.Encoder
+	done, total int
+}
+
+// send writes at once, so that the parent knows what was under way when a crash came.
+func (c *child) send(e event) {
+	c.mutex.Lock()
+	defer c.mutex.Unlock()
+	_ = c.events.Encode(e) // fails only once the parent is gone
+}
+
+func (c *child) progress(done, total int) {
+	c.mutex.Lock()
+	defer c.mutex.Unlock()
+	if total != c.total || done > c.done {
+		c.done, c.total = done, total
+	}
+}
+
+func (c *child) beat() {
+	for range time.Tick(pulseInterval) {
+		relaxCollector()
+		c.mutex.Lock()
+		p := pulse{Done: c.done, Total: c.total}
+		c.mutex.Unlock()
+		p.Memory = memoryInUse()
+		c.send(event{Pulse: &p})
+	}
+}
+
+func (c *child) carryOut(ctx context.Context, o order) *reply {
+	supervision := scan.Supervision{
+		Parsing:  func(file string, started bool) { c.send(parsing([]byte(file), started)) },
+		Progress: c.progress,
+		Broken:   o.Broken,
+		Log:      os.Stderr,
+	}
+	var r reply
+	var err error
+	if o.Probe != nil {
+		err = c.prober(o.Probe).Run(ctx, o.Request, supervision)
+	} else {
+		r.Result, err = scan.Run(ctx, o.Request, supervision)
+	}
+	if err != nil && !errors.As(err, &r.CannotStart) {
+		r.Result = scan.Failure(o.Request.Mode, "the scan failed: "+err.Error())
+	}
+	return &r
+}
+
+func (c *child) prober(p *probe) scan.Probe {
+	prober := scan.Probe{Skip: p.Skip, Trying: func(id git.ID, started bool) { c.send(parsing(id[:], started)) }}
+	for _, suspect := range p.Suspects {
+		prober.Suspects = append(prober.Suspects, string(suspect))
+	}
+	return prober
+}

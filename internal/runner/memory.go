@@ -1,0 +1,41 @@
+package runner
+
+import (
+	"fmt"
+	"os"
+	"runtime/debug"
+	"runtime/metrics"
+)
+
+// A child lives for one scan, so it trades memory for speed: it collects rarely until the heap nears a soft limit.
+const (
+	collectorPercent = 800
+	softLimit        = 640 << 20
+)
+
+func tuneCollector() {
+	debug.SetGCPercent(collectorPercent)
+	debug.SetMemoryLimit(softLimit)
+}
+
+// relaxCollector keeps the soft limit above a heap that has outgrown it, which would otherwise be collected without end.
+func relaxCollector() {
+	debug.SetMemoryLimit(max(softLimit, int64(metric("/gc/heap/live:bytes")*3/2)))
+}
+
+// memoryInUse is the resident size where the system tells it, which counts the C parsers too, and otherwise Go's share.
+func memoryInUse() uint64 {
+	if statm, err := os.ReadFile("/proc/self/statm"); err == nil {
+		var size, resident uint64
+		if _, err := fmt.Sscan(string(statm), &size, &resident); err == nil {
+			return resident * uint64(os.Getpagesize())
+		}
+	}
+	return metric("/memory/classes/total:bytes") - metric("/memory/classes/heap/released:bytes")
+}
+
+func metric(name string) uint64 {
+	sample := []metrics.Sample{{Name: name}}
+	metrics.Read(sample)
+	return sample[0].Value.Uint64()
+}

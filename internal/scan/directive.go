@@ -1,0 +1,66 @@
+package scan
+
+import (
+	"bytes"
+	"strings"
+	"unicode"
+)
+
+const marker = "stile:ignore"
+
+// directive is a `stile:ignore RULE reason` comment.
+type directive struct {
+	rule, reason string
+	// target is the code that it stands by, without white space: what identifies it when lines move.
+	target string
+	// trailing is set if code precedes it on its line.
+	trailing bool
+}
+
+// directivesOf returns a source file's directives by line.
+func directivesOf(file string, content []byte) map[int][]directive {
+	if !bytes.Contains(content, []byte(marker)) {
+		return nil
+	}
+	source, found := string(content), map[int][]directive{}
+	line, counted := 1, 0
+	eachComment(file, source, func(start, end int) {
+		for at := start; at < end; {
+			text, _, _ := strings.Cut(source[at:end], "\n")
+			if _, arguments, has := strings.Cut(text, marker); has {
+				line, counted = line+strings.Count(source[counted:at], "\n"), at
+				if found[line] == nil {
+					found[line] = parseDirective(source, at, arguments)
+				}
+			}
+			at += len(text) + 1
+		}
+	})
+	return found
+}
+
+// parseDirective reads what follows the marker in the comment text at an offset: one directive for each rule that it lists.
+func parseDirective(source string, at int, arguments string) []directive {
+	before := source[strings.LastIndexByte(source[:at], '\n')+1 : at]
+	d := directive{target: strings.TrimRight(squeeze(before), "#/*{")}
+	if d.trailing = d.target != ""; !d.trailing {
+		_, rest, _ := strings.Cut(source[at:], "\n")
+		next, _, _ := strings.Cut(rest, "\n")
+		d.target = squeeze(next)
+	}
+	words := strings.Fields(arguments)
+	if len(words) == 0 || !strings.ContainsAny(arguments[:1], " \t") {
+		return []directive{}
+	}
+	if reason := strings.Join(words[1:], " "); strings.ContainsFunc(reason, func(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }) {
+		d.reason = strings.TrimLeft(reason, "-–—: ")
+	}
+	var directives []directive
+	for rule := range strings.SplitSeq(strings.TrimRight(strings.ToLower(words[0]), ":,"), ",") {
+		d.rule = rule
+		directives = append(directives, d)
+	}
+	return directives
+}
+
+func squeeze(code string) string { return strings.Join(strings.Fields(code), "") }

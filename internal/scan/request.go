@@ -1,0 +1,93 @@
+package scan
+
+import (
+	"context"
+	"errors"
+	"io"
+
+	"stile/internal/git"
+)
+
+// Mode is what a request looks at.
+type Mode string
+
+// The modes. The zero value means Full.
+const (
+	Full   Mode = "full"
+	Diff   Mode = "diff"   // the working tree, against its merge base with BaseRef
+	Staged Mode = "staged" // git's index, against the same
+	Stdin  Mode = "stdin"  // Content, as the file Label
+)
+
+// MaxSubmitted is the size of the largest Content.
+const MaxSubmitted = 16 << 20
+
+// Request says what to scan. It is plain data, and travels as JSON.
+type Request struct {
+	Mode Mode
+	// Dir is the folder that relative Paths start from. "" is the working directory.
+	Dir string
+	// Paths default to Dir for Full, and to the whole repository for Diff and Staged.
+	Paths []string
+	// BaseRef defaults to HEAD.
+	BaseRef string
+	// Label names Content. One that ends in .diff or .patch makes it a unified diff.
+	Label   string
+	Content []byte
+
+	Include Include
+	// Untrusted names functions and parameters that take untrusted data.
+	Untrusted []string
+	// Hints are guesses at such names; one that matches nothing is no mistake.
+	Hints []string
+
+	// CacheDir is "" for no cache.
+	CacheDir string
+	// Lenient turns broken project settings into a notice, and scans with the defaults.
+	Lenient bool
+	// Debug asks for a log of what was analysed.
+	Debug bool
+}
+
+func (r Request) readsGit() bool { return r.Mode == Diff || r.Mode == Staged }
+
+// Include asks for files that are otherwise left out.
+type Include struct{ Tests, Vendored, Generated bool }
+
+// Supervision is how a runner follows and steers a scan. Any part may be zero.
+type Supervision struct {
+	// Parsing is called as the parse of a file, named by its absolute path, starts and ends.
+	Parsing func(file string, started bool)
+	// Progress gets the work done and the total. Both are called from several goroutines.
+	Progress func(done, total int)
+	// Broken is content that must not be parsed.
+	Broken []Broken
+	// Log takes what Request.Debug asks for.
+	Log io.Writer
+}
+
+// Broken is content that took a parser down.
+type Broken struct {
+	ID     git.ID
+	Reason string
+}
+
+// StartError means that a scan could not start: the request, the repository or the project's settings are at fault.
+type StartError struct {
+	Message string
+	// NoRepository marks a Diff or Staged request outside git.
+	NoRepository bool
+}
+
+func (e *StartError) Error() string { return e.Message }
+
+// cannotStart makes a StartError of any failure but the end of ctx.
+func cannotStart(ctx context.Context, err error) error {
+	if _, is := errors.AsType[*StartError](err); is || err == nil {
+		return err
+	}
+	if ctx.Err() != nil {
+		return ctx.Err()
+	}
+	return &StartError{Message: err.Error()}
+}

@@ -1,0 +1,193 @@
+// Package scan is the one pipeline behind every interface: a request in, a
+// result out. It chooses the snapshots and the settings, decides what is left
+// out, runs the checks, and accounts for whatever they did not cover.
+// docs/scanning.md describes its behaviour.
+package scan
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"stile/internal/code"
+	"stile/internal/finding"
+)
+
+// Notices of a scan that had nothing to analyse.
+const (
+	NothingChanged = "The change touches no source files, so nothing was scanned."
+	NothingFound   = "There is no source to check here, so nothing was scanned."
+)
+
+// maxAttempts bounds how often a scan starts again because a file changed under it.
+const maxAttempts = 3
+
+// Run scans in this process. Package runner does so in one that may crash.
+func Run(ctx context.Context, r Request, s Supervision) (finding.Result, error) {
+	root, targets, err := resolve(r)
+	if err != nil {
+		return finding.Result{}, cannotStart(ctx, err)
+	}
+	total := outcome{Result: emptyResult(r.Mode)}
+	for _, t := range targets {
+		part, err := scanTarget(ctx, r, s, t)
+		if err != nil {
+			return finding.Result{}, err
+		}
+		total.add(part, func(path string) string { return rebase(path, t.root, root) })
+	}
+	if r.Debug && s.Log != nil {
+		for _, path := range total.analysed {
+			_, _ = fmt.Fprintf(s.Log, "stile: analysed %q\n", path)
+		}
+	}
+	return total.finish(r), nil
+}
+
+// Changed reports whether a Diff or Staged request has anything to scan or to say. It analyses nothing.
+func Changed(ctx context.Context, r Request) (bool, error) {
+	_, targets, err := resolve(r)
+	if err != nil {
+		return false, cannotStart(ctx, err)
+	}
+	j := newJob(r, Supervision{}, targets[0])
+	defer j.close()
+	if err := j.prepare(ctx); err != nil {
+		return false, err
+	}
+	return j.needsEngine() || j.settings.edited || len(j.coverage(ctx, &code.Report{}).Gaps) > 0, nil
+}
+
+// Failure is the result of a scan that checked nothing, for the given reason.
+func Failure(mode Mode, reason string) finding.Result {
+	result := emptyResult(mode)
+	result.Coverage.Gaps = []finding.Gap{{Path: ".", Reason: reason, Failed: true}}
+	return result
+}
+
+func emptyResult(mode Mode) finding.Result {
+	result := finding.Result{
+		Version: finding.Version, Mode: finding.Full,
+		Findings: []finding.Finding{}, Suppressed: []finding.Suppressed{}, Notices: []string{},
+		Coverage: finding.Coverage{Gaps: []finding.Gap{}},
+	}
+	switch mode {
+	case Diff, Staged:
+		result.Mode = finding.Diff
+	case Stdin:
+		result.Mode = finding.Submitted
+	}
+	return result
+}
+
+func scanTarget(ctx context.Context, r Request, s Supervision, t target) (outcome, error) {
+	for attempt := 1; ; attempt++ {
+		j := newJob(r, s, t)
+		part, err := j.run(ctx)
+		j.close()
+		if err != nil || !j.raced.Load() || attempt == maxAttempts {
+			return part, err
+		}
+	}
+}
+
+// outcome is the result of one target, or of several added up.
+type outcome struct {
+	finding.Result
+	analysed []string
+	// matched holds the untrusted names and hints that matched something.
+	matched []string
+	// searched is set if code was analysed, so that a name could have matched.
+	searched bool
+}
+
+// add takes in a part, whose paths it rewrites.
+func (o *outcome) add(part outcome, rewrite func(string) string) {
+	for _, f := range part.Findings {
+		o.Findings = append(o.Findings, withPaths(f, rewrite))
+	}
+	for _, s := range part.Suppressed {
+		s.Finding = withPaths(s.Finding, rewrite)
+		o.Suppressed = append(o.Suppressed, s)
+	}
+	for _, gap := range part.Coverage.Gaps {
+		gap.Path = rewrite(gap.Path)
+		o.Coverage.Gaps = append(o.Coverage.Gaps, gap)
+	}
+	for _, path := range part.analysed {
+		o.analysed = append(o.analysed, rewrite(path))
+	}
+	sum, left := &o.Coverage.LeftOut, part.Coverage.LeftOut
+	sum.Excluded += left.Excluded
+	sum.Tests += left.Tests
+	sum.Vendored += left.Vendored
+	sum.Generated += left.Generated
+	o.Notices = append(o.Notices, part.Notices...)
+	o.matched = append(o.matched, part.matched...)
+	o.searched = o.searched || part.searched
+}
+
+func withPaths(f finding.Finding, rewrite func(string) string) finding.Finding {
+	f.Path = rewrite(f.Path)
+	f.Trace = append([]finding.Step{}, f.Trace...)
+	for i := range f.Trace {
+		f.Trace[i].Path = rewrite(f.Trace[i].Path)
+	}
+	f.CWE, f.Excerpt, f.References = notNull(f.CWE), notNull(f.Excerpt), notNull(f.References)
+	return f
+}
+
+func notNull[T any](list []T) []T { return append([]T{}, list...) }
+
+// rebase makes a path below one folder relative to another.
+func rebase(path, from, to string) string {
+	if from == to {
+		return path
+	}
+	absolute := filepath.Join(from, filepath.FromSlash(path))
+	relative, err := filepath.Rel(to, absolute)
+	if err != nil {
+		relative = absolute // on another volume
+	}
+	return filepath.ToSlash(relative)
+}
+
+func (o *outcome) finish(r Request) finding.Result {
+	// Each target's findings come worst first, and so must their sum.
+	slices.SortStableFunc(o.Findings, func(a, b finding.Finding) int {
+		return cmp.Or(cmp.Compare(a.Confidence, b.Confidence), cmp.Compare(b.Severity.Rank(), a.Severity.Rank()))
+	})
+	slices.SortStableFunc(o.Coverage.Gaps, func(a, b finding.Gap) int {
+		return cmp.Or(strings.Compare(a.Path, b.Path), strings.Compare(a.Reason, b.Reason))
+	})
+	o.Coverage.FilesScanned, o.Coverage.Complete = len(o.analysed), len(o.Coverage.Gaps) == 0
+	if o.searched {
+		o.noteUntrusted(r)
+	}
+	if o.Coverage.FilesScanned == 0 && o.Coverage.Complete && o.Coverage.LeftOut == (finding.LeftOut{}) {
+		switch {
+		case !r.readsGit() && !r.isPatch():
+			o.Notices = append(o.Notices, NothingFound)
+		case !o.searched:
+			o.Notices = append(o.Notices, NothingChanged)
+		}
+	}
+	return o.Result
+}
+
+func (o *outcome) noteUntrusted(r Request) {
+	for _, name := range r.Untrusted {
+		if !slices.Contains(o.matched, name) {
+			o.Notices = append(o.Notices, fmt.Sprintf("--untrusted %q matches no function or parameter in the scanned code.", name))
+		}
+	}
+	applied := slices.DeleteFunc(slices.Clone(r.Hints), func(hint string) bool { return !slices.Contains(o.matched, hint) })
+	if len(applied) > 0 {
+		o.Notices = append(o.Notices, "Taken as untrusted because of the additional context: "+strings.Join(applied, ", ")+".")
+	} else if len(r.Hints) > 0 {
+		o.Notices = append(o.Notices, "The additional context names no function or parameter in the scanned code, so it changed nothing.")
+	}
+}

@@ -1,0 +1,233 @@
+package scan
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io/fs"
+	"maps"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"stile/internal/config"
+	"stile/internal/git"
+	"stile/internal/workspace"
+)
+
+// target is the part of a request that lies in one project, or in none.
+type target struct {
+	root  string            // absolute: the root of the snapshots
+	named workspace.PathSet // what the user asked for, below root
+	// loose is set outside any project, where nothing but the named paths is read.
+	loose bool
+	// dir is the request's folder below root, for submitted text.
+	dir string
+}
+
+// Root returns the absolute folder that a result's paths are relative to, or "" if the request cannot start.
+func Root(r Request) string {
+	root, _, _ := resolve(r)
+	return root
+}
+
+// ProjectRoot returns the folder whose settings govern a file or folder: its
+// repository's top level, else the nearest folder upwards with a settings file,
+// else the folder itself.
+func ProjectRoot(path string) string {
+	p, err := locate("", path)
+	if err != nil {
+		absolute, _ := filepath.Abs(path)
+		p = place{path: absolute, isFolder: true}
+	}
+	return cmp.Or(projectOf(p.folder()), p.folder())
+}
+
+func projectOf(dir string) string {
+	if repo := git.Find(dir); repo != nil {
+		return repo.Top
+	}
+	for ; ; dir = filepath.Dir(dir) {
+		if _, err := os.Lstat(filepath.Join(dir, config.ProjectFile)); err == nil {
+			return dir
+		}
+		if filepath.Dir(dir) == dir {
+			return ""
+		}
+	}
+}
+
+// place is the real, absolute path of a file or folder that exists.
+type place struct {
+	path     string
+	isFolder bool
+}
+
+func (p place) folder() string {
+	if p.isFolder {
+		return p.path
+	}
+	return filepath.Dir(p.path)
+}
+
+func locate(dir, typed string) (place, error) {
+	joined := typed
+	if !filepath.IsAbs(typed) {
+		joined = filepath.Join(dir, typed)
+	}
+	resolved, err := filepath.Abs(joined)
+	if err == nil {
+		resolved, err = filepath.EvalSymlinks(resolved)
+	}
+	var info fs.FileInfo
+	if err == nil {
+		info, err = os.Stat(resolved)
+	}
+	if err == nil {
+		return place{resolved, info.IsDir()}, nil
+	}
+	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
+		err = pathErr.Err
+	}
+	return place{}, fmt.Errorf("cannot scan %q: %w", typed, err)
+}
+
+// resolve returns the folder that the result's paths are relative to, and at least one target.
+func resolve(r Request) (root string, targets []target, err error) {
+	dir, err := locate("", cmp.Or(r.Dir, "."))
+	if err != nil {
+		return "", nil, err
+	}
+	var places []place
+	for _, typed := range r.Paths {
+		p, err := locate(dir.path, typed)
+		if err != nil {
+			return "", nil, err
+		}
+		places = append(places, p)
+	}
+	switch r.Mode {
+	case Diff, Staged:
+		t, err := changeTarget(dir, places)
+		return t.root, []target{t}, err
+	case Stdin:
+		t, err := submittedTarget(r, dir.path)
+		if r.isPatch() {
+			return t.root, []target{t}, err
+		}
+		return dir.path, []target{t}, err
+	case Full, "":
+		if len(places) == 0 {
+			places = []place{dir}
+		}
+		return scannedRoot(dir.path, places), treeTargets(places), nil
+	}
+	return "", nil, fmt.Errorf("unknown mode %q", r.Mode)
+}
+
+func changeTarget(dir place, places []place) (target, error) {
+	first := dir
+	if len(places) > 0 {
+		first = places[0]
+	}
+	repo := git.Find(first.folder())
+	if repo == nil {
+		return target{}, &StartError{Message: first.path + " is not in a git repository, so it has no change to scan", NoRepository: true}
+	}
+	if len(places) == 0 {
+		places = []place{{repo.Top, true}}
+	}
+	for _, p := range places {
+		if other := git.Find(p.folder()); other == nil || other.Top != repo.Top {
+			return target{}, fmt.Errorf("%s is not part of the repository %s; scan one repository's change at a time", p.path, repo.Top)
+		}
+	}
+	return newTarget(repo.Top, places), nil
+}
+
+func (r Request) isPatch() bool {
+	extension := strings.ToLower(path.Ext(r.Label))
+	return r.Mode == Stdin && (extension == ".diff" || extension == ".patch")
+}
+
+func submittedTarget(r Request, dir string) (target, error) {
+	project := projectOf(dir)
+	t := target{root: cmp.Or(project, dir), named: workspace.NewPathSet(""), loose: project == ""}
+	t.dir, _ = relativeTo(t.root, dir)
+	switch name := filepath.Base(r.Label); {
+	case name == "." || name == ".." || name == string(filepath.Separator):
+		return t, errors.New("submitted text needs a file name as its label, such as app.py or change.diff")
+	case len(r.Content) > MaxSubmitted:
+		return t, fmt.Errorf("%s is larger than %d MiB", r.Label, MaxSubmitted>>20)
+	case !r.isPatch():
+		label := r.Label
+		if !filepath.IsAbs(label) {
+			label = filepath.Join(dir, label)
+		}
+		relative, inside := relativeTo(t.root, label)
+		if !inside {
+			relative = path.Join(t.dir, name)
+		}
+		t.named = workspace.NewPathSet(relative)
+	}
+	return t, nil
+}
+
+func treeTargets(places []place) []target {
+	byProject := map[string][]place{}
+	for _, p := range places {
+		project := projectOf(p.folder())
+		byProject[project] = append(byProject[project], p)
+	}
+	var targets []target
+	for _, project := range slices.Sorted(maps.Keys(byProject)) {
+		t := newTarget(cmp.Or(project, commonFolder(byProject[project])), byProject[project])
+		t.loose = project == ""
+		targets = append(targets, t)
+	}
+	return targets
+}
+
+func newTarget(root string, places []place) target {
+	t := target{root: root, named: workspace.PathSet{}}
+	for _, p := range places {
+		relative, _ := relativeTo(root, p.path)
+		t.named[relative] = true
+	}
+	return t
+}
+
+func scannedRoot(dir string, places []place) string {
+	common := commonFolder(places)
+	if _, inside := relativeTo(dir, common); inside && (len(places) > 1 || !places[0].isFolder) {
+		return dir
+	}
+	return common
+}
+
+func commonFolder(places []place) string {
+	common := places[0].folder()
+	for _, p := range places {
+		for filepath.Dir(common) != common {
+			if _, inside := relativeTo(common, p.path); inside {
+				break
+			}
+			common = filepath.Dir(common)
+		}
+	}
+	return common
+}
+
+// relativeTo returns an absolute path as a snapshot of folder would have it.
+func relativeTo(folder, absolute string) (relative string, inside bool) {
+	relative, err := filepath.Rel(folder, absolute)
+	if err != nil || !filepath.IsLocal(relative) {
+		return "", false
+	}
+	if relative == "." {
+		return "", true
+	}
+	return filepath.ToSlash(relative), true
+}
