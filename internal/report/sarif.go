@@ -135,8 +135,12 @@ func sarifSteps(trace []finding.Step) []object {
 }
 
 func sarifSuppression(s finding.Suppressed) object {
+	kind := "external"
+	if s.InSource {
+		kind = "inSource"
+	}
 	return object{
-		"kind":          "external",
+		"kind":          kind,
 		"status":        "accepted",
 		"justification": Plain(s.Reason),
 		"properties":    object{"addedByChange": s.AddedByChange},
