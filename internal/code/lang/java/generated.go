@@ -17,6 +17,39 @@ func (l *lowerer) generateMembers(c *class) {
 	if l.usesLombok {
 		l.lombokMembers(c)
 	}
+	l.generateValidator(c)
+	l.generateInvoke(c)
+}
+
+// generateInvoke lets a class that implements a functional interface be called as a lambda would be.
+func (l *lowerer) generateInvoke(c *class) {
+	name := c.functionalMethod()
+	if name == "" {
+		return
+	}
+	at := l.at(c.members[0])
+	l.member(&ir.Func{Name: ir.Invoke, Span: at}, func() {
+		args := l.forwarded(at, c.methods[name].parameters)
+		l.Return(at, l.CallMethod(at, l.this(at), name, args...))
+	})
+}
+
+// functionalMethod returns an anonymous class's only method, or that of one of the standard functional interfaces.
+func (c *class) functionalMethod() string {
+	if len(c.Bases) == 0 || c.Flags&ir.Interface != 0 || len(c.members) == 0 {
+		return ""
+	}
+	if c.name == "" && len(c.methods) == 1 {
+		for name := range c.methods {
+			return name
+		}
+	}
+	for _, name := range [...]string{"run", "call", "apply", "accept", "test"} {
+		if m, ok := c.methods[name]; ok && !m.static {
+			return name
+		}
+	}
+	return ""
 }
 
 // components returns the instance fields, which in a record are its components.

@@ -32,6 +32,10 @@ func (l *lowerer) method(c *class, n node) {
 	if c.isStatic(n) {
 		fn.Flags = ir.Static
 	}
+	if c.extends {
+		// A base class may have other methods of this name.
+		fn.Flags |= ir.Overloaded
+	}
 	body := n.Field("body")
 	if !body.Exists() || isUnimplemented(body) {
 		fn.Flags |= ir.Abstract
@@ -83,7 +87,9 @@ func (l *lowerer) parameters(list node) {
 		case "identifier":
 			l.Param(ir.Param{Name: n.Text(), Span: l.at(n)}, nil)
 		case "formal_parameter":
-			l.Param(l.parameter(n), l.declaredType(n.Field("type"), n))
+			if v := l.Param(l.parameter(n), l.declaredType(n.Field("type"), n)); isConstrained(n) {
+				l.validate(n, l.Get(l.at(n), v))
+			}
 		case "spread_parameter":
 			p := l.parameter(n)
 			p.Gathers = ir.SpreadElements

@@ -54,10 +54,12 @@ func (l *lowerer) namedType(n node) *ir.Type {
 // genericType takes the last type argument for the element, which is a map's value.
 func (l *lowerer) genericType(n node) *ir.Type {
 	element := l.typeOf(lastChild(n.OfKind("type_arguments")))
-	if name := simpleName(n.Child(0)); isWrapper(name) && l.classes[l.Lookup(name)] == nil {
+	name := simpleName(n.Child(0))
+	if isWrapper(name) && l.classes[l.Lookup(name)] == nil {
 		return element
 	}
-	return &ir.Type{Path: l.typePath(n), Element: element}
+	onlyNumbers := element != nil && element.Scalar && (name == "List" || name == "Set" || name == "Collection")
+	return &ir.Type{Path: l.typePath(n), Element: element, Scalar: onlyNumbers}
 }
 
 // isWrapper reports whether a generic type is an optional or a promise, which the IR writes as what it holds.

@@ -1,0 +1,86 @@
+# The language's own text, numbers, regular expressions and encodings.
+# Most rows match by name alone, because the result of a library call seldom has a known type.
+language: java
+
+types:
+  - {api: ['java.lang.{String,CharSequence}', java.net.URI, java.net.URL, java.io.File, java.nio.file.Path], data: true}
+  - api: ['java.lang.{Integer,Long,Short,Double,Float,Boolean,Number}', 'java.math.{BigDecimal,BigInteger}', 'java.util.{UUID,Date}',
+      'java.time.{Instant,Duration,Period,LocalDate,LocalTime,LocalDateTime,OffsetDateTime,ZonedDateTime,Year,YearMonth,Month,DayOfWeek,ZoneId}',
+      'java.sql.{Date,Time,Timestamp}']
+    scalar: true
+  - {api: [java.lang.StringBuffer, java.io.StringWriter], is: java.lang.StringBuilder}
+  - {api: 'java.util.regex.Pattern.compile()', is: java.util.regex.Pattern}
+  - {api: '*.matcher()', is: java.util.regex.Matcher}
+  - {api: 'java.util.Base64.get{,Mime}Encoder()', is: java.util.Base64.Encoder}
+  - {api: 'java.util.Base64.Encoder.withoutPadding()', is: java.util.Base64.Encoder}
+  - {api: 'java.util.Base64.getUrlEncoder().withoutPadding()', is: java.util.Base64.getUrlEncoder()}
+  - {api: 'java.util.Base64.get{,Url,Mime}Decoder()', is: java.util.Base64.Decoder}
+
+sanitizers:
+  - {api: java.net.URLEncoder.encode, rules: [sql-injection, command-injection, code-injection, path-traversal, xss, xxe]}
+  - {api: 'java.util.Base64.Encoder.{encode,encodeToString}', rules: [sql-injection, command-injection, code-injection, xss, xxe]}
+  - {api: 'java.util.Base64.getUrlEncoder().{encode,encodeToString}'}
+
+guards:
+  - api: ['java.lang.{Integer,Long,Short,Double,Float}.{parseInt,parseLong,parseShort,parseDouble,parseFloat,valueOf}', 'java.math.{BigDecimal,BigInteger}',
+      java.util.UUID.fromString, 'java.time.{Instant,LocalDate,LocalTime,LocalDateTime,OffsetDateTime,YearMonth}.parse']
+    args: 0
+    outcome: returns
+  - {api: java.lang.Enum.valueOf, args: 1, outcome: returns}
+  - {api: 'java.lang.Character.{isLetter,isDigit,isLetterOrDigit,isAlphabetic}', args: 0}
+
+flows:
+  - {api: java.lang.System.arraycopy, from: 0, into: 2}
+  - {api: '*.getChars', from: self, into: 2}
+
+behaviors:
+  - {api: '*.length', op: length, of: self, read: true}
+  - {api: ['*.{length,size}'], op: length, of: self}
+  - {api: '*.charAt', op: charAt, of: [self, 0]}
+  - api: ['java.lang.{Integer,Long,Short,Double,Float,Boolean,Math}.*', 'java.math.{BigDecimal,BigInteger}', 'java.math.{BigDecimal,BigInteger}.*',
+      'java.util.UUID.*', 'java.time.{Instant,Duration,LocalDate,LocalTime,LocalDateTime,OffsetDateTime,ZonedDateTime,YearMonth}.*', java.lang.Enum.valueOf,
+      java.text.SimpleDateFormat.parse, '*.{indexOf,lastIndexOf,hashCode,compareTo,compareToIgnoreCase,ordinal,count,intValue,longValue,doubleValue,booleanValue}',
+      '*.{asInt,asLong,asDouble,asBoolean,getInt,getLong,getDouble,getBoolean,optInt,optLong,getAsInt,getAsLong,getSize,getTime,digest,formatHex}']
+    op: number
+    of: [self, 0+]
+  - {api: ['*.getClass', 'java.lang.System.{getProperty,getenv}', 'java.util.ResourceBundle.*', 'javax.crypto.Mac.doFinal'], op: clean}
+  - {api: java.lang.System.exit, op: exit}
+
+  - {api: 'java.util.Objects.{requireNonNullElse,toString}', when: {arg: 1}, op: same, of: [0, 1]}
+  - {api: java.util.Objects.requireNonNull, op: same, of: 0}
+  - {api: [java.lang.String, 'java.lang.String.{valueOf,copyValueOf}', java.util.Objects.toString, java.text.Normalizer.normalize], op: tidy, of: 0}
+  - {api: '*.toString', op: tidy, of: 0|self}
+  - {api: '*.{trim,strip,stripLeading,stripTrailing,stripIndent,toLowerCase,toUpperCase,intern,getBytes,toCharArray}', op: tidy, of: self}
+  - {api: '*.{substring,subSequence,split,repeat,indent,lines,chars,codePoints}', op: derive, of: self}
+  - {api: [java.net.URLDecoder.decode, java.util.Base64.Decoder.decode, '*.parseHex'], op: decode, of: 0}
+  - {api: '*.translateEscapes', op: decode, of: self}
+
+  - {api: '*.concat', op: concat, of: [self, 0]}
+  - {api: java.lang.String.format, when: {arg: 0, type: 'java.util.Locale.*'}, op: format, of: [1, 2+]}
+  - {api: [java.lang.String.format, java.text.MessageFormat.format], op: format, of: [0, 1+]}
+  - {api: '*.formatted', op: format, of: [self, 0+]}
+  - {api: java.lang.String.join, when: {arg: 2}, op: concat, of: [1, 0, 2+]}
+  - {api: java.lang.String.join, op: join, of: [0, 1]}
+  - {api: [java.lang.StringBuilder, java.util.StringJoiner], op: builder, of: 0+}
+  - {api: ['*.append', java.lang.StringBuilder.write, java.util.StringJoiner.add], op: write, of: [self, 0]}
+  - {api: 'java.lang.StringBuilder.{insert,replace,setCharAt}', op: write, of: [self, -1]}
+  - {api: 'java.lang.StringBuilder.{reverse,delete,deleteCharAt}', op: same, of: self}
+
+  - {api: '*.replace', op: replace, of: [self, 0, 1]}
+  - {api: '*.replaceAll', when: {arg: 1}, op: replacePattern, of: [self, 0, 1]}
+  - {api: java.util.regex.Pattern.compile, op: pattern, of: 0}
+  - {api: java.util.regex.Pattern.matches, op: matchWhole, of: [0, 1]}
+  - {api: '*.matches', when: {arg: 0}, op: matchWhole, of: [0, self]}
+  # A matcher is the pair of its pattern and its text.
+  - {api: '*.matcher', op: list, of: [self, 0]}
+  - {api: java.util.regex.Matcher.matches, op: matchWhole, of: [self.0, self.1]}
+  - {api: java.util.regex.Matcher.lookingAt, op: matchStart, of: [self.0, self.1]}
+  - {api: java.util.regex.Matcher.find, op: search, of: [self.0, self.1]}
+  - {api: java.util.regex.Matcher.replaceAll, op: replacePattern, of: [self.1, self.0, 0]}
+  - {api: java.util.regex.Matcher.group, op: same, of: self.1}
+
+  - {api: java.util.Objects.equals, op: equals, of: [0, 1]}
+  - {api: '*.{equals,equalsIgnoreCase,contentEquals}', op: equals, of: [self, 0]}
+  - {api: '*.{isEmpty,isBlank}', op: empty, of: 0|self}
+  - {api: '*.startsWith', op: startsWith, of: [self, 0]}
+  - {api: '*.endsWith', op: endsWith, of: [self, 0]}

@@ -1,0 +1,42 @@
+# URLs and HTTP clients. What a server answers is clean.
+language: java
+
+types:
+  - {api: ['java.net.URI.{create,resolve,normalize}()', java.net.URL.toURI(), '*.toUri()'], is: java.net.URI}
+  - {api: ['*.toURL()', java.net.URL.of()], is: java.net.URL}
+  - {api: 'java.net.http.HttpRequest.{newBuilder,Builder.*}()', is: java.net.http.HttpRequest.Builder}
+  - {api: ['java.net.http.HttpClient.newHttpClient()'], is: java.net.http.HttpClient}
+  - {api: 'okhttp3.Request.Builder.*()', is: okhttp3.Request.Builder}
+  - {api: ['org.springframework.web.client.RestOperations', 'org.springframework.boot.web.client.RestTemplateBuilder.build()'], is: org.springframework.web.client.RestTemplate}
+  - {api: org.springframework.web.client.RestClient, is: org.springframework.web.reactive.function.client.WebClient}
+  - api: ['org.springframework.web.reactive.function.client.WebClient.Builder', 'org.springframework.web.reactive.function.client.WebClient.*()']
+    is: org.springframework.web.reactive.function.client.WebClient
+  - {api: 'org.springframework.web.util.UriComponentsBuilder.*()', is: org.springframework.web.util.UriComponentsBuilder}
+  - {api: org.apache.hc.client5.http.classic.methods, is: org.apache.http.client.methods}
+
+sinks:
+  - {api: 'java.net.URL.{openConnection,openStream,getContent}', args: self, rule: ssrf}
+  - api: [java.net.Socket, java.net.http.HttpRequest.newBuilder, java.net.http.HttpRequest.Builder.uri, okhttp3.Request.Builder.url, org.jsoup.Jsoup.connect,
+      'org.springframework.web.client.RestTemplate.{getForObject,getForEntity,postForObject,postForEntity,postForLocation,patchForObject,put,delete,exchange,execute,headForHeaders}',
+      'org.springframework.web.reactive.function.client.WebClient.{create,baseUrl,uri}', 'org.apache.http.client.methods.Http{Get,Post,Put,Patch,Delete,Head}',
+      'org.apache.http.client.methods.Http{Get,Post,Put,Patch,Delete,Head}.set{URI,Uri}', 'org.apache.http.client.fluent.Request.{Get,Post,Put,Delete}']
+    args: 0
+    rule: ssrf
+  - {api: [javax.imageio.ImageIO.read, org.apache.commons.io.FileUtils.copyURLToFile, 'org.apache.commons.io.IOUtils.{toString,toByteArray}'], when: {arg: 0, type: [java.net.URL, java.net.URI]}, args: 0, rule: ssrf}
+
+behaviors:
+  - {api: 'java.net.{URL,URI}', when: {arg: 2}, op: derive, of: 1}
+  - {api: java.net.URL, when: {arg: 1}, op: derive, of: [0, 1]}
+  - api: ['java.net.{URL,URI}', java.net.URI.create, 'okhttp3.HttpUrl.{get,parse}', 'org.apache.{http.client.utils,hc.core5.net}.URIBuilder',
+      'org.springframework.web.util.UriComponentsBuilder.from{Uri,UriString,HttpUrl,Path}', 'org.springframework.http.RequestEntity.{get,post,put,delete}']
+    op: tidy
+    of: 0
+  - {api: ['*.{toURL,toURI,toExternalForm,toASCIIString}'], op: tidy, of: self}
+  - {api: ['*.getHost', okhttp3.HttpUrl.host], op: host, of: self}
+  # Only the host decides where a request goes, and these leave it alone.
+  - {api: 'org.springframework.web.util.UriComponentsBuilder.{host,uri}', op: derive, of: [self, 0]}
+  - {api: ['org.springframework.web.util.UriComponentsBuilder.*', '*.{addQueryParameter,addPathSegment,queryParam}'], op: same, of: self}
+  - api: ['java.net.URL.{openConnection,openStream,getContent}', java.net.Socket, 'java.net.http.HttpClient.{send,sendAsync}', okhttp3.OkHttpClient.newCall, org.jsoup.Jsoup.connect,
+      'org.springframework.web.client.RestTemplate.*', 'org.springframework.web.reactive.function.client.WebClient.{uri,retrieve,body,bodyValue,header,exchangeToMono}',
+      'org.apache.{http.client.HttpClient,http.impl.client.CloseableHttpClient,hc.client5.http.impl.classic.CloseableHttpClient}.execute']
+    op: clean

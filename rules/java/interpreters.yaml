@@ -1,0 +1,57 @@
+# Scripts, expression languages, templates and object serialization.
+language: java
+
+types:
+  - {api: jakarta.el, is: javax.el}
+  - {api: 'javax.script.ScriptEngineManager.getEngineBy{Name,Extension,MimeType}()', is: javax.script.ScriptEngine}
+  - {api: org.springframework.expression.spel.standard.SpelExpressionParser, is: org.springframework.expression.ExpressionParser}
+  - {api: 'org.springframework.expression.ExpressionParser.parse{Expression,Raw}()', is: org.springframework.expression.Expression}
+  - {api: [org.springframework.expression.spel.support.SimpleEvaluationContext.*(), org.springframework.expression.spel.support.SimpleEvaluationContext.Builder], is: org.springframework.expression.spel.support.SimpleEvaluationContext}
+  - {api: 'org.graalvm.polyglot.Context.create()', is: org.graalvm.polyglot.Context}
+  - {api: 'org.apache.commons.jexl3.JexlBuilder.create()', is: org.apache.commons.jexl3.JexlEngine}
+  - {api: tools.jackson, is: com.fasterxml.jackson}
+  - {api: com.fasterxml.jackson.databind.json.JsonMapper, is: com.fasterxml.jackson.databind.ObjectMapper}
+  - {api: com.fasterxml.jackson.databind.JsonNode, data: true}
+  - {api: com.fasterxml.jackson.databind.node.ObjectNode, extends: com.fasterxml.jackson.databind.JsonNode}
+  - {api: com.fasterxml.jackson.databind.ObjectMapper.enableDefaultTyping, becomes: com.fasterxml.jackson.(polymorphic)}
+  - {api: com.fasterxml.jackson.databind.ObjectMapper.activateDefaultTyping, when: {arg: 0, type: com.fasterxml.jackson.databind.jsontype.impl.LaissezFaireSubTypeValidator.instance}, becomes: com.fasterxml.jackson.(polymorphic)}
+  - {api: org.yaml.snakeyaml.Yaml(), when: {arg: 0, type: org.yaml.snakeyaml.constructor.SafeConstructor}, is: org.yaml.snakeyaml.(safe)}
+
+sinks:
+  - api: [javax.script.ScriptEngine.eval, 'groovy.lang.GroovyShell.{evaluate,parse,run}', groovy.lang.GroovyClassLoader.parseClass, groovy.util.Eval.me,
+      'org.mvel2.MVEL.{eval,evalToString,evalToBoolean,compileExpression}', 'ognl.Ognl.{getValue,parseExpression}', 'javax.el.ELProcessor.{eval,getValue}',
+      'org.apache.commons.jexl3.JexlEngine.create{Expression,Script}', bsh.Interpreter.eval, jdk.jshell.JShell.eval, 'org.python.util.PythonInterpreter.{exec,eval}']
+    args: 0
+    rule: code-injection
+    fix: &bind Keep the script fixed and pass the value as a variable or binding.
+  - {api: [org.graalvm.polyglot.Context.eval, org.mozilla.javascript.Context.evaluateString, 'javax.el.ExpressionFactory.create{Value,Method}Expression', freemarker.template.Template], args: 1, rule: code-injection, fix: *bind}
+  - {api: 'org.apache.velocity.app.{Velocity,VelocityEngine}.evaluate', args: 3, rule: code-injection, fix: *bind}
+  - api: 'org.springframework.expression.Expression.{getValue,setValue}'
+    unless: {arg: 0, type: org.springframework.expression.spel.support.SimpleEvaluationContext}
+    args: self
+    rule: code-injection
+    fix: Keep the expression fixed and pass the value as a variable, or evaluate it in a SimpleEvaluationContext.
+  - {api: 'javax.naming.{,Initial}Context.lookup', args: 0, rule: code-injection, fix: A JNDI name can load remote code. Choose it from a fixed list.}
+
+  - api: 'java.io.ObjectInputStream.{readObject,readUnshared}'
+    args: self
+    rule: unsafe-deserialization
+    fix: Read a data format such as JSON, or allow only the expected classes with setObjectInputFilter.
+  - {api: java.beans.XMLDecoder.readObject, args: self, rule: unsafe-deserialization, fix: &data Read a data format such as JSON into a class of your own.}
+  - {api: ['org.{apache.commons.lang,apache.commons.lang3,springframework.util}.SerializationUtils.deserialize', com.esotericsoftware.kryo.Kryo.readClassAndObject], args: 0, rule: unsafe-deserialization, fix: *data}
+  - {api: com.thoughtworks.xstream.XStream.fromXML, args: 0, rule: unsafe-deserialization, fix: 'Allow only the expected classes: addPermission(NoTypePermission.NONE), then allowTypes.'}
+  - {api: 'org.yaml.snakeyaml.Yaml.{load,loadAll,loadAs}', args: 0, rule: unsafe-deserialization, fix: Use new Yaml(new SafeConstructor(new LoaderOptions())).}
+  - {api: com.fasterxml.jackson.(polymorphic).readValue, args: 0, rule: unsafe-deserialization, fix: Turn default typing off, or give it a BasicPolymorphicTypeValidator that lists the classes.}
+
+sanitizers:
+  - {api: ['*.writeValueAs{String,Bytes}', com.google.gson.Gson.toJson], rules: [xss, code-injection]}
+
+hardeners:
+  - {api: [java.io.ObjectInputStream.setObjectInputFilter, 'com.thoughtworks.xstream.XStream.{allowTypes,allowTypesByWildcard,allowTypeHierarchy}'], rules: unsafe-deserialization}
+
+behaviors:
+  - api: ['com.fasterxml.jackson.databind.ObjectMapper.{readValue,readTree,convertValue,treeToValue}', com.google.gson.Gson.fromJson, 'org.yaml.snakeyaml.(safe).{load,loadAs}',
+      'org.springframework.expression.ExpressionParser.parse{Expression,Raw}']
+    op: decode
+    of: 0
+  - {api: [org.springframework.expression.Expression.getValue, javax.script.ScriptEngine.eval], op: derive, of: self}

@@ -1,0 +1,64 @@
+# Servlets and JAX-RS, under both their javax and jakarta names.
+language: java
+
+types:
+  - {api: jakarta.servlet, is: javax.servlet}
+  - {api: jakarta.ws, is: javax.ws}
+  - {api: 'javax.servlet.{ServletRequestWrapper,http.HttpServletRequest,http.HttpServletRequestWrapper}', is: javax.servlet.ServletRequest}
+  - {api: 'javax.servlet.{ServletResponseWrapper,http.HttpServletResponse,http.HttpServletResponseWrapper}', is: javax.servlet.ServletResponse}
+  - {api: 'javax.servlet.ServletResponse.{getOutputStream,getWriter().append,getWriter().printf,getWriter().format}()', is: javax.servlet.ServletResponse.getWriter()}
+  - {api: javax.servlet.jsp.JspWriter, is: javax.servlet.ServletResponse.getWriter()}
+  - {api: 'javax.servlet.ServletRequest.get{InputStream,Reader}()', extends: java.io.InputStream}
+  - {api: 'javax.servlet.ServletRequest.getPart()', extends: javax.servlet.http.Part}
+  - {api: javax.servlet.http.Part, data: true}
+
+sources:
+  - {api: 'javax.servlet.ServletRequest.getParameter{,Values,Map,Names}()', label: request parameter}
+  - {api: 'javax.servlet.ServletRequest.getHeader{,s,Names}()', label: request header}
+  - {api: 'javax.servlet.ServletRequest.getCookies()', label: cookie}
+  - {api: 'javax.servlet.ServletRequest.getQueryString()', label: query string}
+  - {api: 'javax.servlet.ServletRequest.get{InputStream,Reader}()', label: request body}
+  - {api: 'javax.servlet.ServletRequest.getPart{,s}()', label: uploaded file}
+  - {api: 'javax.servlet.ServletRequest.get{PathInfo,RequestURI,RequestURL,ServletPath}()', label: request path, safeFor: [open-redirect, ssrf]}
+  - {api: 'org.apache.commons.fileupload.servlet.ServletFileUpload.{parseRequest,getItemIterator}()', label: uploaded file}
+  - {annotation: 'javax.ws.rs.{Query,Form,Matrix,Bean}Param', label: request parameter}
+  - {annotation: javax.ws.rs.PathParam, label: path parameter}
+  - {annotation: javax.ws.rs.HeaderParam, label: request header}
+  - {annotation: javax.ws.rs.CookieParam, label: cookie}
+  - {api: 'javax.ws.rs.core.UriInfo.get{Query,Path}Parameters()', label: request parameter}
+
+sinks:
+  - api: 'javax.servlet.ServletResponse.getWriter().{print,println,write,append}'
+    args: 0
+    rule: xss
+    fix: &encode Encode the value for HTML, with Encode.forHtml or HtmlUtils.htmlEscape, or set a content type that is not HTML.
+  - {api: 'javax.servlet.ServletResponse.getWriter().{printf,format}', args: 0+, rule: xss, fix: *encode}
+  - {api: [javax.servlet.ServletResponse.sendRedirect, 'javax.ws.rs.core.Response.{seeOther,temporaryRedirect}'], args: 0, rule: open-redirect}
+  - {api: 'javax.servlet.ServletResponse.{set,add}Header', when: {arg: 0, matches: '(?i)^location$'}, args: 1, rule: open-redirect}
+  - {api: 'javax.servlet.ServletResponse.{set,add}Header', when: {arg: 0, type: org.springframework.http.HttpHeaders.LOCATION}, args: 1, rule: open-redirect}
+  - api: ['javax.servlet.{ServletRequest,ServletContext}.getRequestDispatcher', 'javax.servlet.ServletContext.getResource{,AsStream}']
+    args: 0
+    rule: path-traversal
+    fix: Look the page up in a fixed map; any path here can reach WEB-INF.
+  - {api: javax.servlet.http.Part.write, args: 0, rule: path-traversal, fix: Store the upload under a name that the server makes up.}
+
+hardeners:
+  - {api: javax.servlet.ServletResponse.setContentType, unless: [{arg: 0, matches: &markup '(?i)html|svg|/xml'}, {arg: 0, type: org.springframework.http.MediaType.TEXT_HTML_VALUE}], rules: xss}
+  - {api: 'javax.servlet.ServletResponse.{set,add}Header', when: {arg: 0, matches: '(?i)^content-type$'}, unless: {arg: 1, matches: *markup}, rules: xss}
+  - {api: 'javax.servlet.ServletResponse.{set,add}Header', when: {arg: 1, matches: '^attachment'}, rules: xss}
+
+behaviors:
+  - {api: 'javax.servlet.{ServletRequest,http.HttpSession}.setAttribute', op: put, of: [self, 0, 1]}
+  - {api: 'javax.servlet.{ServletRequest,http.HttpSession}.getAttribute', op: get, of: [self, 0]}
+  - {api: 'javax.servlet.ServletResponse.encode{,Redirect}URL', op: same, of: 0}
+  - {api: 'javax.servlet.ServletRequest.get{ContextPath,Session,UserPrincipal,RemoteUser,RemoteAddr,Method,Scheme,ServletContext,Locale}', op: clean}
+
+routes:
+  - {extends: javax.servlet.http.HttpServlet, function: doGet, method: GET}
+  - {extends: javax.servlet.http.HttpServlet, function: doPost, method: POST}
+  - {extends: javax.servlet.http.HttpServlet, function: doPut, method: PUT}
+  - {extends: javax.servlet.http.HttpServlet, function: doDelete, method: DELETE}
+  - annotation: 'javax.ws.rs.{GET,POST,PUT,PATCH,DELETE}'
+    rest: {source: request body}
+    except: javax.ws.rs.core.Context
+    returns: {rule: xss, matches: '<[a-zA-Z!/]', unless: '(?i)json|plain', fix: *encode}

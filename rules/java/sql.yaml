@@ -1,0 +1,53 @@
+# JDBC, Spring's database clients, JPA, Hibernate, jOOQ and Jdbi. What they read is clean.
+language: java
+
+types:
+  - {api: jakarta.persistence, is: javax.persistence}
+  - {api: ['*.getConnection()'], is: java.sql.Connection}
+  - {api: ['java.sql.{Prepared,Callable}Statement', '*.{createStatement,prepareStatement,prepareCall}()'], is: java.sql.Statement}
+  - api: ['org.springframework.jdbc.core.{JdbcOperations,namedparam.NamedParameterJdbcTemplate,namedparam.NamedParameterJdbcOperations}', '*.get{,NamedParameter}JdbcTemplate()']
+    is: org.springframework.jdbc.core.JdbcTemplate
+  - {api: [org.springframework.r2dbc.core.DatabaseClient, '*.getDatabaseClient()'], is: org.springframework.jdbc.core.simple.JdbcClient}
+  - {api: ['org.hibernate.{Session,StatelessSession}', 'org.hibernate.SessionFactory.{openSession,getCurrentSession}()', '*.{get,create}EntityManager()'], is: javax.persistence.EntityManager}
+  - {api: javax.persistence.EntityManager.getCriteriaBuilder(), is: javax.persistence.criteria.CriteriaBuilder}
+  - {api: 'javax.persistence.EntityManager.create{,Native,Named,SQL,Selection,Mutation}Query()', is: javax.persistence.Query}
+  - {api: [javax.persistence.TypedQuery, 'org.hibernate.query.{,Native}Query', 'javax.persistence.Query.*()'], is: javax.persistence.Query}
+  - {api: 'org.jdbi.v3.core.Jdbi.open()', is: org.jdbi.v3.core.Handle}
+
+sinks:
+  - api: ['java.sql.Statement.{execute,executeQuery,executeUpdate,executeLargeUpdate,addBatch}', '*.{prepareStatement,prepareCall}']
+    args: 0
+    rule: sql-injection
+    fix: Write ? in a PreparedStatement and bind the value with setString. Take table and column names from a fixed list.
+  - api: ['org.springframework.jdbc.core.JdbcTemplate.{execute,update,batchUpdate,query,queryForObject,queryForList,queryForMap,queryForRowSet,queryForStream,queryForInt,queryForLong}',
+      org.springframework.jdbc.core.simple.JdbcClient.sql, 'org.jdbi.v3.core.Handle.{createQuery,createUpdate,createScript,select,execute}',
+      'org.apache.commons.dbutils.QueryRunner.{query,update}']
+    args: 0
+    rule: sql-injection
+    fix: Write ? or :name in the statement and pass the value as a parameter. Take table and column names from a fixed list.
+  - api: 'javax.persistence.EntityManager.create{,Native,SQL,Selection,Mutation,NativeMutation}Query'
+    unless: {arg: 0, type: 'javax.persistence.criteria.Criteria{Query,Update,Delete}'}
+    args: 0
+    rule: sql-injection
+    fix: Write :name in the query and bind the value with setParameter. Take entity and attribute names from a fixed list.
+  - {api: [org.hibernate.criterion.Restrictions.sqlRestriction, org.springframework.data.jpa.domain.JpaSort.unsafe], args: 0, rule: sql-injection}
+  - {api: 'org.jooq.DSLContext.{fetch,fetchOne,execute,query,resultQuery}', when: {arg: 0, matches: '\w\s'}, args: 0, rule: sql-injection}
+  - {api: 'org.jooq.impl.DSL.{sql,condition,field,table}', args: 0, textOnly: true, rule: sql-injection}
+  # The receiver's type is unknown, as when a base class holds it, but the text is plainly a statement.
+  - api: '*.{execute,executeQuery,executeUpdate,query,queryForObject,queryForList,queryForMap,update,createQuery,createNativeQuery}'
+    when: {arg: 0, matches: '(?is)^\s*(select\s.*\sfrom|insert\s+into|update\s.*\sset|delete\s+from)\s'}
+    args: 0
+    rule: sql-injection
+
+sanitizers:
+  - {api: ['java.sql.Statement.enquote{,NChar}Literal', java.sql.Statement.enquoteIdentifier, 'org.jooq.impl.DSL.{name,val,inline}'], rules: sql-injection}
+
+behaviors:
+  - api: ['java.sql.{Connection,Statement,ResultSet}.*', '*.{prepareStatement,prepareCall,executeQuery}', 'org.springframework.jdbc.core.JdbcTemplate.*',
+      'org.springframework.jdbc.core.simple.JdbcClient.**', 'javax.persistence.{EntityManager,Query}.*', 'javax.persistence.criteria.{CriteriaBuilder,CriteriaQuery,Root}.**',
+      'org.jdbi.v3.core.Handle.**', 'org.jooq.DSLContext.**', 'org.apache.commons.dbutils.QueryRunner.*',
+      'org.springframework.data.repository.{Crud,ListCrud,PagingAndSorting,}Repository.*', 'org.springframework.data.{jpa.repository.Jpa,mongodb.repository.Mongo,r2dbc.repository.R2dbc}Repository.*',
+      org.springframework.data.repository.reactive.ReactiveCrudRepository.*, 'org.springframework.data.redis.core.{,String}RedisTemplate.**',
+      'org.springframework.data.{mongodb.core.MongoTemplate,r2dbc.core.R2dbcEntityTemplate,r2dbc.core.R2dbcEntityOperations}.**', 'redis.clients.jedis.Jedis.*',
+      'com.{github.benmanes.caffeine,google.common}.cache.{,Loading}Cache.*']
+    op: clean
