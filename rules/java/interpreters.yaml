@@ -41,7 +41,7 @@ sinks:
   - {api: ['org.{apache.commons.lang,apache.commons.lang3,springframework.util}.SerializationUtils.deserialize', com.esotericsoftware.kryo.Kryo.readClassAndObject], args: 0, rule: unsafe-deserialization, fix: *data}
   - {api: com.thoughtworks.xstream.XStream.fromXML, args: 0, rule: unsafe-deserialization, fix: 'Allow only the expected classes: addPermission(NoTypePermission.NONE), then allowTypes.'}
   - {api: 'org.yaml.snakeyaml.Yaml.{load,loadAll,loadAs}', args: 0, rule: unsafe-deserialization, fix: Use new Yaml(new SafeConstructor(new LoaderOptions())).}
-  - {api: com.fasterxml.jackson.(polymorphic).readValue, args: 0, rule: unsafe-deserialization, fix: Turn default typing off, or give it a BasicPolymorphicTypeValidator that lists the classes.}
+  - {api: com.fasterxml.jackson.(polymorphic).readValue, args: 0, rule: unsafe-deserialization, fix: 'Turn default typing off, or give it a BasicPolymorphicTypeValidator that lists the classes.'}
 
 sanitizers:
   - {api: ['*.writeValueAs{String,Bytes}', com.google.gson.Gson.toJson], rules: [xss, code-injection]}
