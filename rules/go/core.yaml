@@ -8,19 +8,28 @@ types:
   - {api: 'encoding/base64.{Std,URL,RawStd,RawURL}Encoding', is: encoding/base64.Encoding}
   - {api: 'github.com/microcosm-cc/bluemonday.{New,UGC,Strict,StripTags}Policy()', is: github.com/microcosm-cc/bluemonday.Policy}
   - {api: 'github.com/go-playground/validator.New()', is: github.com/go-playground/validator.Validate}
+  - {api: strings.NewReplacer(), when: {arg: '*', is: '&lt;'}, is: strings.MarkupReplacer}
+  - {api: strings.NewReplacer(), when: {arg: '*', is: /}, unless: {arg: [1, -1], matches: /}, is: strings.SlashReplacer}
   - {api: golang.org/x/exp/slices, is: slices}
   - {api: golang.org/x/exp/maps, is: maps}
   - {api: 'github.com/{goccy/go-json,json-iterator/go,bytedance/sonic}', is: encoding/json}
 
 sanitizers:
   - api: [html.EscapeString, golang.org/x/net/html.EscapeString, '{html,text}/template.{HTMLEscapeString,HTMLEscaper,JSEscapeString,JSEscaper}',
-      'encoding/json.{Marshal,MarshalIndent}', 'github.com/microcosm-cc/bluemonday.Policy.{Sanitize,SanitizeBytes,SanitizeReader}']
+      strings.MarkupReplacer.Replace, 'encoding/json.{Marshal,MarshalIndent}', 'github.com/microcosm-cc/bluemonday.Policy.{Sanitize,SanitizeBytes,SanitizeReader}']
     rules: xss
+  - {api: strings.SlashReplacer.Replace, rules: path-traversal}
+  - {api: strings.ReplaceAll, when: {arg: 1, is: /}, unless: {arg: 2, matches: /}, rules: path-traversal}
+  # Quoting by hand: a shell's word, and an SQL identifier.
+  - {api: strings.ReplaceAll, when: [{arg: 1, is: "'"}, {arg: 2, is: ["'\\''", "'\"'\"'"]}], rules: command-injection}
+  - {api: strings.ReplaceAll, when: [{arg: 1, is: ['"', '`']}, {arg: 2, is: ['""', '``']}], rules: sql-injection}
   - {api: 'strconv.{Quote,QuoteToASCII}', rules: code-injection}
   - {api: [encoding/hex.EncodeToString, encoding/base64.Encoding.EncodeToString, 'github.com/gosimple/slug.Make']}
 
 guards:
   - {api: ['github.com/{google,gofrs}/uuid.{Parse,Validate,FromString}', 'strconv.{Atoi,ParseInt,ParseUint,ParseFloat,ParseBool}'], args: 0, outcome: falsy}
+  - {api: 'unicode.{IsLetter,IsDigit,IsNumber,IsLower,IsUpper}', args: 0}
+  - {api: '*.(range)', when: {arg: 0, matches: '^([a-z]{2}|[A-Z]{2}|\d\d)$'}, args: self}
   - {api: time.Parse, args: 1, outcome: falsy}
   - {api: ['net.{ParseIP,ParseMAC}'], args: 0, rules: &notAddress [sql-injection, command-injection, code-injection, path-traversal, xss]}
   - {api: ['net/netip.{ParseAddr,ParsePrefix}', net.ParseCIDR], args: 0, outcome: falsy, rules: *notAddress}
@@ -54,7 +63,9 @@ behaviors:
       go.mongodb.org/mongo-driver/bson/primitive.ObjectIDFromHex, 'github.com/spf13/cast.{ToInt,ToInt64,ToUint,ToBool,ToFloat64}']
     op: number
     of: '*'
-  - {api: ['crypto/{md5,sha1,sha256,sha512}.{Sum,Sum256,Sum512}', 'golang.org/x/crypto/bcrypt.*', 'os.{Getenv,LookupEnv}', 'context.{WithCancel,WithTimeout,WithDeadline}'], op: clean}
+  - {api: ['crypto/{md5,sha1,sha256,sha512}.{Sum,Sum256,Sum512}', 'golang.org/x/crypto/bcrypt.*', 'os.{Getenv,LookupEnv}', '*.(range)'], op: clean}
+  # Every library call takes a context, and none returns the values in it.
+  - {api: 'context.*', op: clean}
 
   # Text
   - {api: fmt.Sprintf, op: format, of: [0, 1+]}
@@ -78,7 +89,7 @@ behaviors:
   - {api: ['{strings,bytes}.EqualFold', bytes.Equal], op: equals, of: [0, 1]}
   - {api: '{strings,bytes}.HasPrefix', op: startsWith, of: [0, 1]}
   - {api: '{strings,bytes}.HasSuffix', op: endsWith, of: [0, 1]}
-  - {api: [slices.Contains, github.com/samber/lo.Contains, '{strings,bytes}.Contains'], op: contains, of: [0, 1]}
+  - {api: [slices.Contains, github.com/samber/lo.Contains, '{strings,bytes}.{Contains,ContainsRune}'], op: contains, of: [0, 1]}
   - {api: 'regexp.{Compile,MustCompile,CompilePOSIX,MustCompilePOSIX}', op: pattern, of: 0}
   - {api: 'regexp.{MatchString,Match}', op: search, of: [0, 1]}
   - {api: 'regexp.Regexp.{MatchString,Match}', op: search, of: [self, 0]}

@@ -9,6 +9,7 @@ types:
   - {api: net/http.DefaultClient, is: net/http.Client}
   - {api: 'net/url.{Parse,ParseRequestURI}()', is: net/url.URL}
   - {api: [net/url.URL.Query(), net/url.ParseQuery()], is: net/url.Values}
+  - {api: net.DefaultResolver, is: net.Resolver}
   - {api: github.com/gorilla/websocket.Upgrader.Upgrade(), is: github.com/gorilla/websocket.Conn}
   - {api: resty.dev, is: github.com/go-resty/resty}
   - {api: 'github.com/go-resty/resty.{New,NewWithClient,Client.SetTimeout,Client.SetHeader,Client.SetRetryCount,Client.SetBaseURL}()', is: github.com/go-resty/resty.Client}
@@ -51,6 +52,8 @@ sinks:
     rule: xss
     fix: *xss
   - {api: *print, when: [*response, {arg: 1, matches: *words}], args: 1+, rule: xss, confidence: medium, fix: *xss}
+  - {api: 'io.{Copy,CopyN}', when: *response, args: 1, rule: xss, fix: *xss}
+  - {api: '{bytes.Buffer,strings.NewReader()}.WriteTo', when: *response, args: self, rule: xss, fix: *xss}
 
   - api: net/http.Redirect
     args: 2
@@ -78,6 +81,12 @@ hardeners:
 
 sanitizers:
   - {api: ['net/url.{QueryEscape,PathEscape,Values.Encode}', '{html,text}/template.URLQueryEscaper'], rules: [xss, path-traversal, ssrf, open-redirect]}
+  - {api: 'net/url.URL.{Path,RawPath}=', rules: ssrf}
+  - {api: 'net/url.URL.{RawQuery,Fragment}=', rules: [ssrf, open-redirect]}
+
+guards:
+  # The check of a literal address alone does not count: the way on which the host is a name passes none.
+  - {api: '*.IsPrivate', args: self, outcome: falsy, rules: ssrf, origin: true}
 
 flows:
   - {api: 'github.com/gorilla/schema.{Decoder,NewDecoder()}.Decode', from: 1, into: 0}
@@ -91,8 +100,9 @@ behaviors:
   - {api: ['net/url.{JoinPath,URL.JoinPath}'], op: derive, of: self|0}
   - {api: 'net/{url.Values,http.Header}.Get', op: get, of: [self, 0]}
   - {api: 'net/{url.Values,http.Header}.{Set,Add}', op: put, of: [self, 0, 1]}
+  - {api: 'net.{LookupIP,LookupHost,Resolver.LookupIP,Resolver.LookupIPAddr,Resolver.LookupNetIP,Resolver.LookupHost}', op: list, of: -1}
   - {api: net/http.HandlerFunc, op: same, of: 0}
   - {api: net/http.MaxBytesReader, op: same, of: 1}
   - api: ['net/{http,http.Client}.{Get,Head,Post,PostForm}', net/http.Client.Do, 'net/http.{NewRequest,NewRequestWithContext,DetectContentType,StatusText}', net/http.Request.Context,
-      'net/http.{Dir,FileSystem}.Open', 'net.{Dial,DialTimeout,LookupIP,LookupHost}', 'mime.{TypeByExtension,ExtensionsByType}', 'github.com/go-resty/resty.{Client,Request}.*']
+      'net/http.{Dir,FileSystem}.Open', 'net.{Dial,DialTimeout}', 'mime.{TypeByExtension,ExtensionsByType}', 'github.com/go-resty/resty.{Client,Request}.*']
     op: clean

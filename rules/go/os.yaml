@@ -6,6 +6,7 @@ types:
   - {api: exec, is: os/exec}
   - {api: filepath, is: path/filepath}
   - {api: 'os.{OpenRoot,DirFS}()', is: os.Root}
+  - {api: ['os.{Open,OpenFile,Create,CreateTemp}()', io/ioutil.TempFile()], is: os.File}
 
 sinks:
   - api: 'os/exec.Command'
@@ -14,6 +15,9 @@ sinks:
     rule: command-injection
     fix: &command Name the program with a constant and pass each value as its own argument, as in exec.Command("ping", "--", host), with no shell.
   - {api: os/exec.CommandContext, args: 1+, shells: *shells, rule: command-injection, fix: *command}
+  - {api: os/exec.Command, when: [{arg: 0, matches: &interpreter '(^|/)(python[\d.]*|node|perl|ruby|php)$'}, {arg: 1, is: &inline [-c, -e, -r]}], args: 2, rule: command-injection, fix: *command}
+  - {api: os/exec.CommandContext, when: [{arg: 1, matches: *interpreter}, {arg: 2, is: *inline}], args: 3, rule: command-injection, fix: *command}
+  - {api: os/exec.Cmd.Path=, args: 0, rule: command-injection, fix: *command}
   - {api: [os.StartProcess, 'syscall.{Exec,ForkExec,StartProcess}'], args: [0, 1], shells: *shells, rule: command-injection, fix: *command}
   - {api: 'golang.org/x/crypto/ssh.{Session,Client.NewSession(),Dial().NewSession()}.{Run,Start,Output,CombinedOutput}', args: 0, rule: command-injection,
       fix: 'The remote shell parses this text: quote each value with shellescape.Quote, or look it up in a fixed map.'}
@@ -28,23 +32,25 @@ sinks:
 sanitizers:
   - {api: ['{path,path/filepath}.{Base,Ext}', path/filepath.Localize, github.com/cyphar/filepath-securejoin.SecureJoin], rules: path-traversal}
   # Cleaning a path from the root drops every "..".
-  - {api: '{path,path/filepath}.Clean', when: {arg: 0, matches: '^/\x00$'}, rules: path-traversal}
   - {api: '{path,path/filepath}.Join', when: {arg: 0, is: /}, rules: path-traversal}
   - {api: ['{github.com/alessio,al.essio.dev/pkg}/shellescape.{Quote,QuoteCommand}', github.com/kballard/go-shellquote.Join], rules: command-injection}
 
 guards:
   - {api: [path/filepath.IsLocal, io/fs.ValidPath], args: 0, rules: path-traversal, origin: true}
-  - api: strings.HasPrefix
-    when: [{arg: 0, type: path/filepath.Rel()}, {arg: 1, matches: '^\.\.'}]
+  # Join has resolved every ".." by the time that its result is searched.
+  - api: strings.Contains
+    when: {arg: 1, is: [.., ../, /]}
+    unless: {arg: 0, type: ['{path,path/filepath}.Join()', path/filepath.Abs()]}
     args: 0
     outcome: falsy
     rules: path-traversal
     origin: true
+  - {api: 'strings.{ContainsAny,ContainsRune}', when: {arg: 1, matches: /}, args: 0, outcome: falsy, rules: path-traversal}
 
 behaviors:
   - {api: ['{path,path/filepath}.{Join,Clean}', 'path/filepath.{Abs,EvalSymlinks}'], op: normalize, of: '*'}
   - {api: 'path/filepath.{ToSlash,FromSlash}', op: tidy, of: 0}
-  - {api: path/filepath.Rel, op: derive, of: 1}
-  - api: ['os.{Open,OpenFile,Create,CreateTemp,MkdirTemp,OpenInRoot,ReadFile,ReadDir,Stat,Lstat,Readlink}', 'os.Root.*', 'io/ioutil.{ReadFile,ReadDir,TempFile,TempDir}',
+  - {api: path/filepath.Rel, op: normalize, of: 1}
+  - api: ['os.{Open,OpenFile,Create,CreateTemp,MkdirTemp,OpenInRoot,ReadFile,ReadDir,Stat,Lstat,Readlink}', 'os.Root.*', os.File.Name, 'io/ioutil.{ReadFile,ReadDir,TempFile,TempDir}',
       'io/fs.{ReadFile,ReadDir,Stat,WalkDir}', '{embed,io/fs}.FS.*', 'path/filepath.{Walk,WalkDir,Glob}', 'os/exec.{Command,CommandContext}']
     op: clean

@@ -12,7 +12,7 @@ type preparedCall struct {
 	callee ir.Value // or the receiver of method
 	method string
 	args   []ir.Arg
-	// concurrent is set on the call of a go statement.
+	// concurrent is set on a call that the function does not wait for.
 	concurrent bool
 }
 
@@ -23,8 +23,21 @@ func (l *lowerer) call(e *ast.CallExpr) ir.Value {
 	case l.isConversion(e):
 		return l.Cast(l.span(e), l.expr(e.Args[0]), l.typeOf(e.Fun))
 	default:
-		return l.emitCall(l.prepare(e))
+		result := l.emitCall(l.prepare(e))
+		return l.Cast(l.span(e), result, l.spelledResult(e))
 	}
+}
+
+// spelledResult returns the T of decode[T](r). A lone type argument is written out where only the result has that type.
+func (l *lowerer) spelledResult(e *ast.CallExpr) *ir.Type {
+	generic, ok := e.Fun.(*ast.IndexExpr)
+	if !ok || l.withoutTypeArguments(generic) == e.Fun || isPredeclaredType(typeName(generic.Index)) {
+		return nil
+	}
+	if t := l.typeOf(generic.Index); t != nil && !t.Scalar {
+		return t
+	}
+	return nil
 }
 
 // isConversion reports whether a call certainly is one. The solver settles the rest.

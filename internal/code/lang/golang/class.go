@@ -64,7 +64,7 @@ func (l *lowerer) structFields(class *ir.Class, t *ast.StructType) {
 			l.addBase(class, field.Type)
 			class.Fields = append(class.Fields, ir.Field{Name: typeName(field.Type), Type: declared})
 		}
-		if isConstrained(field.Tag) {
+		if isConstrained(field.Tag) || holdsNumbers(field.Type, declared) {
 			declared = scalarType
 		}
 		for _, name := range field.Names {
@@ -74,6 +74,12 @@ func (l *lowerer) structFields(class *ir.Class, t *ast.StructType) {
 			}
 		}
 	}
+}
+
+// holdsNumbers reports whether a type is a slice or an array of scalars. A map's keys may be text.
+func holdsNumbers(typ ast.Expr, declared *ir.Type) bool {
+	_, isSlice := typ.(*ast.ArrayType)
+	return isSlice && declared != nil && declared.Element != nil && declared.Element.Scalar
 }
 
 // isConstrained reports whether a validation tag narrows a field to fixed words, digits or letters.

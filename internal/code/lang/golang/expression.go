@@ -3,7 +3,6 @@ package golang
 import (
 	"go/ast"
 	"go/token"
-	"slices"
 	"strconv"
 
 	"stile/internal/code/ir"
@@ -61,7 +60,11 @@ func (l *lowerer) namedExpr(e, target ast.Expr) ir.Value {
 	if !ok {
 		return l.expr(e)
 	}
-	return l.function(&ir.Func{Name: typeName(target), Span: l.span(e)}, nil, literal.Type, literal.Body)
+	closure := l.function(&ir.Func{Name: typeName(target), Span: l.span(e)}, nil, literal.Type, literal.Body)
+	if isIterator(literal.Type) {
+		return l.yielded(l.span(e), closure)
+	}
+	return closure
 }
 
 func (l *lowerer) identifier(name *ast.Ident) ir.Value {
@@ -96,9 +99,17 @@ func (l *lowerer) slice(e *ast.SliceExpr) ir.Value {
 	if e.Low == nil && e.High == nil {
 		return x
 	}
-	low, high := l.expr(e.Low), l.expr(e.High)
+	low, high := l.bound(e.Low), l.bound(e.High)
 	l.expr(e.Max)
-	return l.CallMethod(l.span(e), x, sliceOf, ir.Arg{Value: low}, ir.Arg{Value: high})
+	return l.CallMethod(l.span(e), x, sliceOf, low, high)
+}
+
+// bound is null where a slice omits it.
+func (l *lowerer) bound(e ast.Expr) ir.Arg {
+	if e == nil {
+		return ir.Arg{Value: l.Const(ir.Null, "null")}
+	}
+	return ir.Arg{Value: l.expr(e)}
 }
 
 func (l *lowerer) unary(e *ast.UnaryExpr) ir.Value {
@@ -118,56 +129,5 @@ func (l *lowerer) unary(e *ast.UnaryExpr) ir.Value {
 		return l.Load(at, x, ir.Element)
 	default:
 		return x
-	}
-}
-
-// binary lowers a chain such as a + b + c in a loop: generated code has thousands of terms, which are not nesting.
-func (l *lowerer) binary(e *ast.BinaryExpr) ir.Value {
-	chain := append(make([]*ast.BinaryExpr, 0, 8), e)
-	for left, ok := e.X.(*ast.BinaryExpr); ok; left, ok = left.X.(*ast.BinaryExpr) {
-		chain = append(chain, left)
-	}
-	first := chain[len(chain)-1].X
-	start, value := first.Pos(), l.expr(first)
-	for _, link := range slices.Backward(chain) {
-		right := func() ir.Value { return l.expr(link.Y) }
-		switch link.Op {
-		case token.LAND:
-			value = l.And(value, right)
-		case token.LOR:
-			value = l.Or(value, right)
-		default:
-			value = l.Operator(l.between(start, link.End()), operatorOf(link.Op), value, right())
-		}
-	}
-	return value
-}
-
-func operatorOf(operator token.Token) ir.Operator {
-	switch operator {
-	case token.ADD:
-		return ir.Add
-	case token.SUB:
-		return ir.Subtract
-	case token.MUL:
-		return ir.Multiply
-	case token.QUO:
-		return ir.Divide
-	case token.REM:
-		return ir.Remainder
-	case token.EQL:
-		return ir.Equal
-	case token.NEQ:
-		return ir.NotEqual
-	case token.LSS:
-		return ir.Less
-	case token.LEQ:
-		return ir.LessOrEqual
-	case token.GTR:
-		return ir.Greater
-	case token.GEQ:
-		return ir.GreaterOrEqual
-	default:
-		return ir.Arithmetic
 	}
 }

@@ -227,6 +227,24 @@ func (l *lowerer) recovering(at ir.Span, rest []ast.Stmt) {
 	})
 }
 
+// isIterator tells the conventional signature of a function that a loop can range over.
+func isIterator(signature *ast.FuncType) bool {
+	params := fieldsOf(signature.Params)
+	return len(params) == 1 && len(params[0].Names) == 1 && params[0].Names[0].Name == "yield"
+}
+
+// yielded runs an iterator where it is made, so that it is also the collection of what it yields.
+func (l *lowerer) yielded(at ir.Span, iterator ir.Value) ir.Value {
+	items := l.Temp()
+	l.Set(items, l.Alloc(at, ir.Object, nil))
+	yield := l.Function(&ir.Func{Span: at}, func() {
+		key, value := l.Param(ir.Param{Span: at}, nil), l.Param(ir.Param{Span: at}, nil)
+		l.StoreIndex(at, l.Get(at, items), l.Get(at, key), l.Get(at, value))
+	})
+	l.runLater(preparedCall{at: at, callee: iterator, args: []ir.Arg{{Value: yield}}, concurrent: true})
+	return l.Merge(iterator, l.Get(at, items))
+}
+
 func (l *lowerer) label(name string) ir.Label {
 	if l.fn.labels == nil {
 		l.fn.labels = map[string]ir.Label{}
