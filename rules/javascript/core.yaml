@@ -17,7 +17,6 @@ guards:
   - {api: '{Number.isInteger,Number.isSafeInteger,Number.isFinite,isFinite}', args: 0}
   - {api: isNaN, args: 0, outcome: falsy}
   - {api: '*.includes', when: {arg: 0, is: ['..', '../', '/']}, args: self, outcome: falsy, rules: path-traversal}
-  - {api: '*.startsWith', when: {arg: 0, is: '//'}, args: self, outcome: falsy, rules: open-redirect}
 behaviors:
   # Numbers
   - {api: '{Number,BigInt,Boolean,parseInt,parseFloat,isNaN,isFinite,Date}', op: number, of: 0+}
@@ -56,7 +55,8 @@ behaviors:
   - {api: '*.splice', op: insert, of: [self, 2+]}
   - {api: '*.fill', op: insert, of: [self, 0]}
   - {api: '*.{sort,reverse}', op: insert, of: self}
-  - {api: '*.{slice,flat,toSorted,toReversed}', op: derive, of: self}
+  - {api: '*.{flat,toSorted,toReversed}', op: derive, of: self}
+  - {api: '*.slice', op: slice, of: [self, 0, 1]}
   - {api: '*.concat', op: derive, of: [self, 0+]}
   - {api: '*.pop', op: pop, of: self}
   - {api: '*.shift', op: shift, of: self}

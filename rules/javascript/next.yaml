@@ -2,7 +2,7 @@
 language: javascript
 types:
   - {api: next/server.NextRequest, extends: Request}
-  - {api: next/server.NextRequest.nextUrl, is: URL}
+  - {api: next/server.NextRequest.nextUrl, is: RequestURL}
   - {api: next/server.NextResponse, is: Response}
   - {api: next.NextApiRequest, is: express.Request}
   - {api: next.NextApiResponse, is: express.Response}

@@ -38,13 +38,10 @@ sanitizers:
   - {api: 'path.{basename,extname}', rules: path-traversal}
   - {api: '{querystring,qs}.{stringify,escape}', rules: [xss, ssrf, open-redirect]}
   - {api: '{shell-quote.quote,shell-escape,shescape.Shescape.quote,shescape.Shescape.quoteAll}', rules: command-injection}
-guards:
-  # The result of path.relative climbs out of its base only if it starts so.
-  - {api: '*.startsWith', when: {arg: 0, matches: '^\.\.'}, args: self, outcome: falsy, origin: true, rules: path-traversal}
 behaviors:
   - {api: ['path.{join,resolve,normalize}'], op: normalize, of: 0+}
   - {api: 'fs.realpath{,Sync}', op: normalize, of: 0}
-  - {api: path.relative, op: derive, of: 1}
+  - {api: path.relative, op: normalize, of: 1}
   - {api: path.dirname, op: derive, of: 0}
   - {api: ['{fs,child_process,os,dns,crypto.Hash}.**', execa, 'execa.*', shelljs.exec], op: clean}
   - {api: 'crypto.{hash,randomBytes,randomUUID,timingSafeEqual,pbkdf2Sync,scryptSync}', op: clean}

@@ -17,7 +17,7 @@ routes:
 callbacks:
   - {named: [request, reply], parameters: *fastify}
   - {named: [req, reply], parameters: *fastify}
-  - {api: koa.use, handler: 0, parameters: *koa}
+  - {named: [ctx], parameters: *koa}
 sources:
   - {api: 'koa.Context.{query,params,headers}', label: request parameter, object: true}
   - {api: 'hono.Context.req.{query,queries,param,header,json,text,parseBody,formData}()', label: request parameter}

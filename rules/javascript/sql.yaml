@@ -47,8 +47,8 @@ sanitizers:
       - '{drizzle-orm,kysely,slonik}.sql.{identifier,join,ref,id,table}'
       - '{sql-template-strings,sql-template-strings.SQL,sql-template-tag,@prisma/client.Prisma.join,pg-format.ident,pg-format.literal}'
     rules: sql-injection
-  - {api: '{mysql,mysql.Connection,sqlstring}.format', unless: {arg: 0, matches: '\x00'}, rules: sql-injection}
-  - {api: pg-format, unless: {arg: 0, matches: '\x00|%s'}, rules: sql-injection}
+  - {api: '{mysql,mysql.Connection,sqlstring}.format', when: {arg: 0, matches: '\?'}, unless: {arg: 0, matches: '\x00'}, rules: sql-injection}
+  - {api: pg-format, when: {arg: 0, matches: '%'}, unless: {arg: 0, matches: '\x00|%s'}, rules: sql-injection}
 callbacks:
   - {api: mysql.Connection.getConnection, handler: 0, parameters: [{}, {type: mysql.Connection}]}
   - {api: knex().transaction, handler: 0, parameters: [{type: knex}]}
