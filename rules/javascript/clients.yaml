@@ -11,14 +11,13 @@ types:
   - {api: 'puppeteer.launch().newPage()', is: puppeteer.Page}
   - {api: '{playwright.Page,playwright.chromium.launch().newPage()}', is: puppeteer.Page}
 sinks:
-  - api:
-      - '{fetch,undici.request,puppeteer.Page.goto}'
-      - '{axios,got,needle,superagent}.{get,post,put,patch,delete,head}'
-      - '{axios,axios.request,got,got.stream,request,request.get,request.post,request.put,request.head}'
-    args: '0.url|0.uri|0'
-    rule: ssrf
+  - {api: '{fetch,undici.request,puppeteer.Page.goto}', args: 0, rule: ssrf}
+  - {api: '{axios,got,needle,superagent}.{get,post,put,patch,delete,head}', args: 0, rule: ssrf}
+  - {api: ['{axios,axios.request,got,got.stream}', 'request{,.get,.post,.put,.head}'], args: '0.url|0.uri|0', rule: ssrf}
   - {api: '{needle,needle.request,superagent}', args: 1, rule: ssrf}
   - {api: ['{http,https}.{get,request}'], args: '0.hostname|0.host|0', rule: ssrf}
   - {api: axios.create, args: 0.baseURL, rule: ssrf}
+hardeners:
+  - {api: '{request-filtering-agent.useAgent,ssrf-req-filter}', rules: ssrf}
 behaviors:
-  - {api: ['{fetch,axios,got,needle,superagent,request}', '{fetch(),axios,got,needle,superagent,request,undici,puppeteer.Page}.**', '{http,https}.{get,request}'], op: clean}
+  - {api: ['{fetch,axios,got,needle,superagent,request}', '{axios,got,needle,superagent,request,undici,puppeteer.Page}.*', '{http,https}.{get,request}'], op: clean}

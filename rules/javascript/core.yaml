@@ -3,15 +3,23 @@ language: javascript
 types:
   - {api: '{globalThis,global,window}.eval', is: eval}
   - {api: '{globalThis,global,window}.Function', is: Function}
+  - {api: '*.split()', when: {arg: 0, is: ['.', '/']}, is: PathPieces}
 sinks:
   - {api: eval, args: 0, rule: code-injection, fix: 'Parse data with JSON.parse or Number, or look the operation up in a fixed map.'}
   - {api: Function, args: 0+, rule: code-injection, fix: 'Keep the code constant and pass the data as arguments of the function.'}
-  - {api: '{require,import}', args: 0, rule: code-injection, fix: 'Look the module up in a fixed map.'}
+  - {api: '{require,import}', args: 0, rule: path-traversal, fix: 'Look the module up in a fixed map.'}
 sanitizers:
   - {api: encodeURIComponent, rules: [xss, path-traversal, ssrf, open-redirect, xxe]}
   - {api: encodeURI, rules: xss}
   - {api: btoa}
   - {api: '*.toString', when: {arg: 0, is: [hex, base64, base64url]}}
+  # A file's extension or its last name, taken by hand.
+  - {api: 'PathPieces.{pop,at}', rules: path-traversal}
+  # Quoting by hand, for a shell and for a name in SQL.
+  - {api: &replace '*.{replace,replaceAll}', when: [{arg: 0, matches: "^\\w*g\\w*/'$"}, {arg: 1, is: ["'\\''", "'\"'\"'"]}], rules: command-injection}
+  - {api: *replace, when: [{arg: 0, matches: '^\w*g\w*/["`]$'}, {arg: 1, is: ['""', '``']}], rules: sql-injection}
+  # Every "..", or the run of them that starts a normalized path.
+  - {api: *replace, when: {arg: 0, matches: '^\w*g\w*/\\\.\\\.$|/\^\(\\\.\\\..*\)\+$'}, rules: path-traversal}
 guards:
   - {api: '*.(typeof)', when: {arg: 0, is: [number, boolean, bigint, undefined]}, args: self}
   - {api: '{Number.isInteger,Number.isSafeInteger,Number.isFinite,isFinite}', args: 0}
@@ -30,7 +38,7 @@ behaviors:
   # Text
   - {api: String, op: tidy, of: 0}
   - {api: '*.{toString,valueOf,trim,trimStart,trimEnd,toLowerCase,toUpperCase,toLocaleLowerCase,toLocaleUpperCase}', op: tidy, of: self}
-  - {api: '*.{substring,substr,split,repeat,normalize,matchAll}', op: derive, of: self}
+  - {api: '*.{substr,split,repeat,normalize,matchAll}', op: derive, of: self}
   - {api: '*.{padStart,padEnd}', op: derive, of: [self, 1]}
   - {api: '*.charAt', op: charAt, of: [self, 0]}
   - {api: '*.replace', op: replaceFirst, of: [self, 0, 1]}
@@ -41,8 +49,9 @@ behaviors:
   - {api: '{decodeURIComponent,decodeURI,unescape,atob,JSON.parse}', op: decode, of: 0}
   - {api: JSON.stringify, op: derive, of: 0}
   - {api: RegExp, op: pattern, of: [0, 1]}
-  - {api: '*.{test,exec}', op: search, of: [self, 0]}
-  - {api: '*.match', op: search, of: [0, self]}
+  - {api: '*.test', op: search, of: [self, 0]}
+  - {api: '*.exec', op: capture, of: [self, 0]}
+  - {api: '*.match', op: capture, of: [0, self]}
 
   # Collections
   - {api: '{Array,Array.of}', op: list, of: 0+}
@@ -56,7 +65,7 @@ behaviors:
   - {api: '*.fill', op: insert, of: [self, 0]}
   - {api: '*.{sort,reverse}', op: insert, of: self}
   - {api: '*.{flat,toSorted,toReversed}', op: derive, of: self}
-  - {api: '*.slice', op: slice, of: [self, 0, 1]}
+  - {api: '*.{slice,substring}', op: slice, of: [self, 0, 1]}
   - {api: '*.concat', op: derive, of: [self, 0+]}
   - {api: '*.pop', op: pop, of: self}
   - {api: '*.shift', op: shift, of: self}
@@ -98,5 +107,6 @@ behaviors:
   - {api: Promise, op: promise, of: 0}
   - {api: 'Promise.{resolve,reject,all}', op: same, of: 0}
   - {api: 'Promise.{race,any}', op: element, of: 0}
-  - {api: '*.then', op: then, of: [self, 0]}
-  - {api: '*.{catch,finally}', op: same, of: self}
+  - {api: '*.{then,subscribe}', op: then, of: [self, 0]}
+  - {api: '*.catch', op: catch, of: [self, 0]}
+  - {api: '*.finally', op: same, of: self}

@@ -8,6 +8,8 @@ types:
   - {api: express.Request, extends: http.IncomingMessage}
   - {api: express.Response, extends: http.ServerResponse}
   - {api: 'express.Response.{status,type,contentType,set,header,append,cookie,clearCookie,attachment,vary}()', is: express.Response}
+  - {api: 'express.Request.{file,files.*}', is: Express.Multer.File}
+  - {api: '{express.Request.files,Express.Multer.File}', element: Express.Multer.File}
 routes:
   - {api: 'express.Router.{get,post,put,patch,delete,options,head,all}', path: 0, handler: 1+, parameters: &pair [{type: express.Request}, {type: express.Response}]}
   - {api: 'express.Route.{get,post,put,patch,delete,options,head,all}', handler: 0+, parameters: *pair}
@@ -30,9 +32,8 @@ sources:
   - {api: 'express.Request.{originalUrl,path,hostname,host,subdomains}', label: request URL, safeFor: open-redirect}
   - {api: 'express.Request.{get,header}()', when: {arg: 0, matches: '(?i)^(host|referr?er)$'}, label: request header, safeFor: open-redirect}
   - {api: 'express.Request.{get,header}()', label: request header}
-  # Multer chooses an upload's path and filename itself.
-  - {api: '{express.Request.file,Express.Multer.File}.{originalname,buffer,mimetype}', label: uploaded file}
-  - {api: express.Request.files, label: uploaded file, object: true, safeFor: path-traversal}
+  # The middleware chooses an upload's path and filename itself.
+  - {api: 'Express.Multer.File.{originalname,originalFilename,name,buffer,data,mimetype}', label: uploaded file}
 sinks:
   - {api: express.Response.send, args: 0, textOnly: true, rule: xss, fix: 'Answer with res.json, render a template that escapes, or escape the value with escape-html.'}
   - {api: 'express.Response.{redirect,location}', args: -1, rule: open-redirect}
@@ -49,6 +50,7 @@ sinks:
     rule: path-traversal
     confidence: medium
     fix: Template engines read options such as "layout" from the locals. Pass only the fields that the view needs.
+  - {api: Express.Multer.File.mv, args: 0, rule: path-traversal}
 hardeners:
   - {api: 'express.Response.{type,contentType}', when: {arg: 0, matches: &inert '(?i)json|^te?xt$|plain|csv|event-stream|octet-stream|pdf'}, rules: xss}
   - {api: 'express.Response.{set,header}', when: [{arg: 0, matches: '(?i)^content-type$'}, {arg: 1, matches: *inert}], rules: xss}

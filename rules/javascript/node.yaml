@@ -2,6 +2,7 @@
 language: javascript
 types:
   - {api: '{fs/promises,fs.promises,fs-extra,graceful-fs}', is: fs}
+  - {api: '{dns/promises,dns.promises}', is: dns}
   - {api: '{path.posix,path.win32,path/posix}', is: path}
   - {api: 'crypto.{createHash,createHmac,Hash.update}()', is: crypto.Hash}
 sinks:
@@ -38,12 +39,15 @@ sanitizers:
   - {api: 'path.{basename,extname}', rules: path-traversal}
   - {api: '{querystring,qs}.{stringify,escape}', rules: [xss, ssrf, open-redirect]}
   - {api: '{shell-quote.quote,shell-escape,shescape.Shescape.quote,shescape.Shescape.quoteAll}', rules: command-injection}
+guards:
+  # Code resolves a host before requesting it in order to refuse private addresses.
+  - {api: 'dns.{lookup,resolve,resolve4}', args: 0, outcome: returns, origin: true, rules: ssrf}
 behaviors:
   - {api: ['path.{join,resolve,normalize}'], op: normalize, of: 0+}
   - {api: 'fs.realpath{,Sync}', op: normalize, of: 0}
   - {api: path.relative, op: normalize, of: 1}
   - {api: path.dirname, op: derive, of: 0}
-  - {api: ['{fs,child_process,os,dns,crypto.Hash}.**', execa, 'execa.*', shelljs.exec], op: clean}
+  - {api: ['{fs,child_process,os,dns,crypto.Hash}.*', execa, 'execa.*', shelljs.exec], op: clean}
   - {api: 'crypto.{hash,randomBytes,randomUUID,timingSafeEqual,pbkdf2Sync,scryptSync}', op: clean}
   - {api: '{Buffer.from,querystring.parse,querystring.unescape,qs.parse}', op: decode, of: 0}
   - {api: Buffer.concat, op: derive, of: 0}

@@ -11,8 +11,8 @@ sinks:
   - {api: '*.$where', args: 0, rule: code-injection, fix: *operators}
 behaviors:
   - api:
-      - '{ioredis,mongodb.MongoClient,mongodb.Db,mongodb.Collection,mongoose.model()}.**'
-      - '*.{findById,findByIdAndUpdate,findByIdAndDelete,findOneAndUpdate,findOneAndDelete,aggregate,countDocuments,insertOne,updateOne,deleteOne}'
+      - '{ioredis,mongodb.MongoClient,mongodb.Db,mongodb.Collection,mongoose.model()}.*'
+      - '*.{findById,findByIdAndUpdate,findByIdAndDelete,findOneAndUpdate,findOneAndDelete,aggregate,countDocuments,insertOne,updateOne,deleteOne,skip,populate,lean}'
       - '{mongodb,mongoose.Types}.ObjectId'
     op: clean
 guards:

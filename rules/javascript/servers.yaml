@@ -1,4 +1,4 @@
-# Fastify, Koa, Hono and NestJS.
+# Fastify, Koa, Hono, NestJS and WebSocket servers.
 language: javascript
 types:
   - {api: '{fastify,fastify.fastify}()', is: fastify.FastifyInstance}
@@ -18,6 +18,8 @@ callbacks:
   - {named: [request, reply], parameters: *fastify}
   - {named: [req, reply], parameters: *fastify}
   - {named: [ctx], parameters: *koa}
+  - {api: ['socket.io{(),.Server}.on', 'ws.{Server,WebSocketServer}.on'], when: {arg: 0, is: connection}, handler: 1, parameters: [{type: ws.Peer}]}
+  - {api: ws.Peer.on, unless: {arg: 0, is: [close, error, disconnect]}, handler: 1, parameters: [{source: socket message}]}
 sources:
   - {api: 'koa.Context.{query,params,headers}', label: request parameter, object: true}
   - {api: 'hono.Context.req.{query,queries,param,header,json,text,parseBody,formData}()', label: request parameter}

@@ -43,9 +43,7 @@ sanitizers:
   - api:
       - '{mysql,mysql.Connection,sqlstring,sequelize}.{escape,escapeId}'
       - '*.{escapeLiteral,escapeIdentifier,escapeId}'
-      - '{drizzle-orm,kysely,slonik,@vercel/postgres,@prisma/client.Prisma}.sql'
-      - '{drizzle-orm,kysely,slonik}.sql.{identifier,join,ref,id,table}'
-      - '{sql-template-strings,sql-template-strings.SQL,sql-template-tag,@prisma/client.Prisma.join,pg-format.ident,pg-format.literal}'
+      - 'pg-format.{ident,literal}'
     rules: sql-injection
   - {api: '{mysql,mysql.Connection,sqlstring}.format', when: {arg: 0, matches: '\?'}, unless: {arg: 0, matches: '\x00'}, rules: sql-injection}
   - {api: pg-format, when: {arg: 0, matches: '%'}, unless: {arg: 0, matches: '\x00|%s'}, rules: sql-injection}
@@ -54,9 +52,15 @@ callbacks:
   - {api: knex().transaction, handler: 0, parameters: [{type: knex}]}
 behaviors:
   - api:
-      - '{pg.Pool,mysql.Connection,sqlite3.Database,knex(),postgres(),@prisma/client.PrismaClient,typeorm.DataSource,typeorm.SelectQueryBuilder}.**'
-      - '{sequelize.query,sequelize.Model.**,postgres()}'
-      - '*.{query,execute,prepare,$queryRaw,$queryRawUnsafe,where,whereRaw}'
+      - '{pg.Pool,mysql.Connection,sqlite3.Database,sqlite3.Database.prepare(),knex(),postgres(),typeorm.DataSource,typeorm.SelectQueryBuilder}.*'
+      - '{@prisma/client.PrismaClient.*,sequelize.Model,sequelize.define(),drizzle-orm}.*'
+      - '{sequelize.query,knex(),postgres(),@neondatabase/serverless.neon()}'
+      - '{kysely,slonik,@vercel/postgres,@prisma/client.Prisma}.sql'
+      - '{drizzle-orm,kysely,slonik}.sql.{identifier,join,ref,id,table}'
+      - '{sql-template-strings,sql-template-strings.SQL,sql-template-tag,@prisma/client.Prisma.join}'
+      # The calls that end a query, whichever client built it.
+      - '*.{query,execute,prepare,$queryRaw,$queryRawUnsafe,create,upsert,returning}'
+      - '*.{where,andWhere,orWhere,whereIn,whereRaw,orderBy,limit,offset,eq,ilike,single,maybeSingle}'
       - '*.{findAll,findOne,findOneBy,findByPk,findAndCountAll,findMany,findFirst,findUnique,findFirstOrThrow,findUniqueOrThrow}'
     op: clean
-  - {api: '*.{run,all,each}', when: *statement, op: clean}
+  - {api: '*.{run,all,each,one,any,many,oneOrNone,manyOrNone}', when: *statement, op: clean}

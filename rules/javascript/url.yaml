@@ -25,4 +25,4 @@ behaviors:
   - {api: URLSearchParams, op: derive, of: 0}
   - {api: 'URLSearchParams.{get,getAll,entries,values}', op: decode, of: self}
   # What these add is encoded, and cannot change the host.
-  - {api: 'URLSearchParams.{set,append}', op: clean}
+  - {api: ['URLSearchParams.{set,append}', 'URL.{pathname,search,hash}='], op: clean}

@@ -5,7 +5,13 @@ types:
   - {api: 'zod.{number,int,bigint,boolean,date,enum,nativeEnum,literal,uuid,guid,cuid,cuid2,ulid,ipv4,ipv6,iso.date,iso.datetime}()', is: zod.Scalar}
   - {api: 'zod.{string,ZodString.min,ZodString.max,ZodString.trim}()', is: zod.ZodString}
   - {api: 'zod.ZodString.{uuid,cuid,cuid2,ulid,ip,date,datetime}()', is: zod.Scalar}
-  - {api: 'zod.Scalar.{int,min,max,gt,gte,lt,lte,positive,nonnegative,optional,nullable,nullish,default,catch,describe,refine}()', is: zod.Scalar}
+  - {api: 'zod.Scalar.{int,integer,required,min,max,gt,gte,lt,lte,positive,nonnegative,optional,nullable,nullish,default,catch,describe,refine}()', is: zod.Scalar}
+  # A whole-text pattern of letters, digits, dots and dashes.
+  - api: '{zod.ZodString.regex,joi.string().pattern,joi.string().regex}()'
+    when: {arg: 0, matches: '^[iu]*/\^(\[(\\[dw.-]|[\w.-])+\]|\\[dw.]|[\w+*?()-]|\{[\d,]+\})+\$$'}
+    is: zod.Scalar
+  - {api: 'zod.{object,strictObject,ZodObject.extend,ZodObject.merge}()', is: zod.ZodObject}
+  - {api: 'joi.{number(),boolean(),date(),string().valid(),string().uuid(),string().alphanum(),valid()}', is: zod.Scalar}
   - {api: zod.Scalar, scalar: true}
   - {api: '{isomorphic-dompurify,dompurify(),DOMPurify}', is: dompurify}
   - {api: '{lodash-es,underscore}', is: lodash}
@@ -25,9 +31,13 @@ guards:
   # An address or a host name is inert in a command or a statement, yet still chooses a host.
   - {api: ['validator.is{IP,FQDN}', 'net.isIP{,v4,v6}'], args: 0, rules: [command-injection, sql-injection, code-injection, path-traversal, xss]}
 behaviors:
-  - {api: 'zod.{object,strictObject,array,optional}', op: same, of: 0}
+  - {api: ['zod.{object,strictObject,array,optional}', joi.object], op: same, of: 0}
+  - {api: zod.union, op: element, of: 0}
+  - {api: 'zod.ZodObject.{extend,merge}', op: same, of: [self, 0]}
   - {api: '*.{strict,partial,optional,refine}', op: same, of: self}
-  - {api: '*.{parse,parseAsync}', op: conform, of: [self, 0]}
+  - {api: ['*.{parse,parseAsync}', joi.object().validateAsync], op: conform, of: [self, 0]}
+  - {api: '*.{safeParse,safeParseAsync}', op: conform, of: [self, 0], field: data}
+  - {api: joi.object().validate, op: conform, of: [self, 0], field: value}
   - {api: 'validator.to{Int,Float,Boolean,Date}', op: number, of: 0}
   - {api: '{he,html-entities}.decode', op: decode, of: 0}
-  - {api: jsonwebtoken.verify, op: clean}
+  - {api: '{jsonwebtoken.verify,jose.jwtVerify,file-type.*,mime.*,mime-types.*}', op: clean}

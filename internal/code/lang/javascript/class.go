@@ -31,13 +31,13 @@ func (l *lowerer) class(n node, name string, v ir.Var, export node) ir.Value {
 func (l *lowerer) bases(heritage node) []ir.Path {
 	var bases []ir.Path
 	heritage.Walk(func(n node) bool {
-		names := dotted(n)
-		if names != nil {
+		if names := dotted(n); names != nil && n.FieldName() != "condition" {
 			bases = append(bases, l.PathOf(names...))
 		}
 		switch n.Kind() {
 		// A mixin, such as "Timestamped(Base)", extends its argument.
-		case "extends_clause", "implements_clause", "extends_type_clause", "generic_type", "call_expression", "arguments":
+		case "extends_clause", "implements_clause", "extends_type_clause", "generic_type", "call_expression", "arguments",
+			"parenthesized_expression", "ternary_expression":
 			return true
 		default:
 			return false
