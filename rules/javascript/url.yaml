@@ -5,6 +5,7 @@ types:
   - {api: '{url,window,globalThis}.URLSearchParams', is: URLSearchParams}
   - {api: '{URL,URL.parse,url.parse}()', when: {arg: 0, type: [Request.url, http.IncomingMessage.url, express.Request.originalUrl]}, is: RequestURL}
   - {api: URL(), when: {arg: 0, type: [location, location.href]}, is: PageURL}
+  - {api: URLSearchParams(), when: {arg: 0, type: [location.search, location.hash]}, is: PageURL.searchParams}
   - {api: '{URL.parse,URL.clone,url.parse}()', is: URL}
   - {api: URL.searchParams, is: URLSearchParams}
   # The address of a request or a page names this site, but its query can name any.
@@ -23,6 +24,7 @@ behaviors:
   - {api: URL.clone, op: tidy, of: self}
   - {api: 'URL.{hostname,host,origin}', op: host, of: self, read: true}
   - {api: URLSearchParams, op: derive, of: 0}
+  - {api: 'PageURL.searchParams.{get,getAll}', op: derive, of: self}
   - {api: 'URLSearchParams.{get,getAll,entries,values}', op: decode, of: self}
   # What these add is encoded, and cannot change the host.
   - {api: ['URLSearchParams.{set,append}', 'URL.{pathname,search,hash}='], op: clean}
