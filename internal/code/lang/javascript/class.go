@@ -62,7 +62,13 @@ type classLowerer struct {
 	class    *ir.Class
 	variable ir.Var
 
-	instanceFields []node
+	instanceFields []classMember
+}
+
+// classMember is a method with its definition, or a field with its initial value.
+type classMember struct {
+	name       string
+	definition node
 }
 
 func (c *classLowerer) lower(body node) {
@@ -83,9 +89,7 @@ func (c *classLowerer) lower(body node) {
 		}
 		pending = nil
 	}
-	if len(c.instanceFields) > 0 {
-		c.Function(&ir.Func{Name: ir.Initializer, Class: c.class, Span: body.Span()}, c.initializer)
-	}
+	c.initializer(c.class, c.instanceFields)
 }
 
 func fieldKey(member node) node {
@@ -126,13 +130,14 @@ func (c *classLowerer) field(member node) {
 		c.method(member, value, nil)
 		return
 	}
+	field := classMember{cmp.Or(propertyName(fieldKey(member)), ir.Element), value}
 	if modifiers(member)&ir.Static != 0 {
-		c.inStaticScope(func() { c.initialize(member) })
+		c.inStaticScope(func() { c.initialize(field) })
 		return
 	}
-	c.class.Fields = append(c.class.Fields, ir.Field{Name: propertyName(fieldKey(member)), Type: c.typeOf(member.Field("type"))})
+	c.class.Fields = append(c.class.Fields, ir.Field{Name: field.name, Type: c.typeOf(member.Field("type"))})
 	if value.Exists() {
-		c.instanceFields = append(c.instanceFields, member)
+		c.instanceFields = append(c.instanceFields, field)
 	}
 }
 
@@ -143,17 +148,22 @@ func (c *classLowerer) inStaticScope(lower func()) {
 	c.PopScope()
 }
 
-func (c *classLowerer) initializer() {
-	c.Receiver("this")
-	for _, member := range c.instanceFields {
-		c.initialize(member)
+// initializer adds the member that gives an instance's fields their first values.
+func (l *lowerer) initializer(class *ir.Class, fields []classMember) {
+	if len(fields) == 0 {
+		return
 	}
+	l.Function(&ir.Func{Name: ir.Initializer, Class: class, Span: fields[0].definition.Span()}, func() {
+		l.Receiver("this")
+		for _, field := range fields {
+			l.initialize(field)
+		}
+	})
 }
 
-func (c *classLowerer) initialize(field node) {
-	at, name, value := field.Span(), cmp.Or(propertyName(fieldKey(field)), ir.Element), field.Field("value")
-	if value.Exists() {
-		c.Store(at, c.Identifier(at, "this"), name, c.named(value, name))
+func (l *lowerer) initialize(field classMember) {
+	if at := field.definition.Span(); field.definition.Exists() {
+		l.Store(at, l.Identifier(at, "this"), field.name, l.named(field.definition, field.name))
 	}
 }
 

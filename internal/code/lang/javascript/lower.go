@@ -16,7 +16,7 @@ type lowerer struct {
 	globals    map[string]ir.Var // undeclared names that are assigned
 	exports    map[string]ir.Var
 	defined    map[ir.Var]bool       // the variables of declared functions, classes and namespaces
-	absorbed   map[node]bool         // statements that were lowered as methods of a prototype
+	absorbed   map[node]bool         // statements that were lowered as members of a prototype
 	prototypes map[ir.Var]*prototype // functions that are used as classes
 	aliases    map[ir.Var]*ir.Type   // type aliases that are not object types
 	typeParams map[string]int        // how often a name is in scope as a type parameter

@@ -44,6 +44,7 @@ func TestLowering(t *testing.T) {
 		{"own exports.js", "exports.a()", "import ./own exports.js call _.a()"},
 		{"reexport.mjs", "export {a as b} from 'm'", "import m _.a b = _"},
 		{"prototype.js", "function A() { B.call(this) } A.prototype = new B()", "func A.(new)() b0: this super _.(new)()"},
+		{"prototype field.js", "function A() {} A.prototype.size = 1", "func A.(init)() b0: this const 1 _.size = _"},
 		{"parameter property.ts", "class A { constructor(private b: B) {} }", "class A field b: B"},
 		{"arrow field.js", "class A { f = () => this }", "func A.f() b0: this return _"},
 		{"decorators.ts", "class A { @Get('/a') f(@Query() q) {} }", "func A.f(q @Query[]) @Get[{ /a}]"},

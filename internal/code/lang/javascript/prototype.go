@@ -1,6 +1,7 @@
 package javascript
 
 import (
+	"cmp"
 	"strings"
 
 	"stile/internal/code/ir"
@@ -10,12 +11,7 @@ import (
 type prototype struct {
 	constructor node
 	base        node
-	methods     []method
-}
-
-type method struct {
-	name       string
-	definition node
+	members     []classMember
 }
 
 // prototypeOwner returns F for "F.prototype".
@@ -33,7 +29,7 @@ func (l *lowerer) findPrototypes(block node, changes []node) {
 	}
 	constructors := plainFunctions(block)
 	for _, n := range changes {
-		owner, base, methods := prototypeChange(n)
+		owner, base, members := prototypeChange(n)
 		constructor, v := constructors[owner.Text()], l.Lookup(owner.Text())
 		if !constructor.Exists() || v == 0 {
 			continue
@@ -42,18 +38,18 @@ func (l *lowerer) findPrototypes(block node, changes []node) {
 			l.prototypes[v] = &prototype{constructor: constructor}
 		}
 		p := l.prototypes[v]
-		p.methods = append(p.methods, methods...)
+		p.members = append(p.members, members...)
 		if base.Exists() {
 			p.base = base
 		}
-		if len(methods) > 0 {
+		if len(members) > 0 {
 			l.absorbed[n] = true
 		}
 	}
 }
 
-// prototypeChange tells whose prototype an expression gives a base or methods.
-func prototypeChange(n node) (owner, base node, methods []method) {
+// prototypeChange tells whose prototype an expression gives a base or members.
+func prototypeChange(n node) (owner, base node, members []classMember) {
 	if n.Kind() == "call_expression" {
 		callee, first, second := n.Field("function").Text(), n.Field("arguments").Child(0), n.Field("arguments").Child(1)
 		switch {
@@ -62,7 +58,7 @@ func prototypeChange(n node) (owner, base node, methods []method) {
 		case callee == "Object.setPrototypeOf":
 			return prototypeOwner(first), prototypeOwner(second), nil
 		case callee == "Object.assign":
-			return prototypeOwner(first), node{}, methodsOf(second)
+			return prototypeOwner(first), node{}, membersOf(second)
 		}
 	}
 	if n.Kind() != "assignment_expression" {
@@ -73,27 +69,25 @@ func prototypeChange(n node) (owner, base node, methods []method) {
 		if right.Kind() == "new_expression" {
 			return owner, right.Field("constructor"), nil
 		}
-		return owner, prototypeOwner(right.Field("arguments").Child(0)), methodsOf(right)
+		return owner, prototypeOwner(right.Field("arguments").Child(0)), membersOf(right)
 	}
-	if name, ok := memberName(left); ok && isFunction(right) {
-		return prototypeOwner(left.Field("object")), node{}, []method{{name, right}}
+	if name, ok := memberName(left); ok && name != "constructor" {
+		return prototypeOwner(left.Field("object")), node{}, []classMember{{name, right}}
 	}
 	return node{}, node{}, nil
 }
 
-func methodsOf(object node) []method {
+func membersOf(object node) []classMember {
 	if object.Kind() != "object" {
 		return nil
 	}
-	var methods []method
+	var members []classMember
 	for member := range object.Children() {
-		if value := member.Field("value"); isFunction(value) {
-			methods = append(methods, method{propertyName(propertyKey(member)), value})
-		} else if member.Kind() == "method_definition" {
-			methods = append(methods, method{propertyName(propertyKey(member)), member})
+		if name := propertyName(propertyKey(member)); name != "" && member.Kind() != "spread_element" {
+			members = append(members, classMember{name, cmp.Or(member.Field("value"), member)})
 		}
 	}
-	return methods
+	return members
 }
 
 // plainFunctions returns the functions that a block declares and "new" can construct.
@@ -124,7 +118,13 @@ func (l *lowerer) prototypeClass(v ir.Var, p *prototype, name string) {
 	l.fn.base = p.base.Text()
 	l.function(p.constructor, &ir.Func{Name: ir.Constructor, Class: class}, v)
 	l.fn = outer
-	for _, m := range p.methods {
-		l.function(m.definition, &ir.Func{Name: m.name, Class: class, Flags: modifiers(m.definition)}, v)
+	var fields []classMember
+	for _, m := range p.members {
+		if isFunction(m.definition) || m.definition.Kind() == "method_definition" {
+			l.function(m.definition, &ir.Func{Name: m.name, Class: class, Flags: modifiers(m.definition)}, v)
+		} else {
+			fields = append(fields, m)
+		}
 	}
+	l.initializer(class, fields)
 }
