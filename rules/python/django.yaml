@@ -1,0 +1,77 @@
+# Django and Django REST framework.
+language: python
+
+types:
+  - {api: 'django.http.{request,response}', is: django.http}
+  - {api: 'django.core.handlers.{wsgi.WSGIRequest,asgi.ASGIRequest}', is: django.http.HttpRequest}
+  - {api: rest_framework.request.Request, extends: django.http.HttpRequest}
+  - {api: ['django.views.generic.{base,detail,list,edit}'], is: django.views.generic}
+  - {api: ['django.views.generic.{,Template,Redirect,Detail,List,Form,Create,Update,Delete}View', 'django.contrib.auth.views.*', rest_framework.views.APIView], extends: django.views.View}
+  - api: ['rest_framework.generics.{Generic,Create,List,Retrieve,Destroy,Update,ListCreate,RetrieveUpdate,RetrieveDestroy,RetrieveUpdateDestroy}APIView', 'rest_framework.viewsets.{,Generic,Model,ReadOnlyModel}ViewSet']
+    extends: rest_framework.views.APIView
+  - {api: django.views.View.request, is: rest_framework.request.Request}
+  - {api: ['django.http.HttpRequest.FILES.{*,get()}'], extends: io.IOBase}
+  - {api: 'django.http.HttpResponse{BadRequest,NotFound,Forbidden,Gone,ServerError}', extends: django.http.HttpResponse}
+  - {api: 'django.db.models.{expressions,query}', is: django.db.models}
+  - {api: 'django.contrib.auth.{models.{User,AbstractUser,AbstractBaseUser,Group},get_user_model()}', extends: django.db.models.Model}
+  - {api: [django.db.models.Model.objects, django.db.models.Manager, 'django.db.models.QuerySet.*()'], is: django.db.models.QuerySet}
+  - {api: django.template.engines.*, is: django.template.Engine}
+
+sources:
+  - {api: [django.http.HttpRequest.GET, rest_framework.request.Request.query_params], label: query parameter}
+  - {api: django.http.HttpRequest.POST, label: form field}
+  - {api: ['django.http.HttpRequest.{body,read()}', rest_framework.request.Request.data], label: request body}
+  - {api: django.http.HttpRequest.FILES, label: uploaded file, safeFor: path-traversal}
+  - {api: django.http.HttpRequest.COOKIES, label: cookie}
+  - {api: 'django.http.HttpRequest.{headers,META}', label: request header, safeFor: open-redirect}
+  - {api: 'django.http.HttpRequest.{path,path_info,get_full_path()}', label: request URL, safeFor: [open-redirect, ssrf]}
+  - {api: django.views.View.kwargs, label: path parameter}
+
+routes:
+  - api: ['django.urls.{path,re_path}', django.conf.urls.url]
+    handler: 1|view
+    path: 0|route
+    parameters: &request [{type: rest_framework.request.Request}]
+    rest: &parameter {source: path parameter}
+    safeInPath: '<(?:int|uuid|slug):(\w+)>|\(\?P<(\w+)>(?:\\[dw]|\[[\w\\-]+\])(?:\+|\{[\d,]+\})\)'
+  - {annotation: 'rest_framework.decorators.{api_view,action}', parameters: *request, rest: *parameter}
+  - {extends: django.views.View, function: [get, post, put, patch, delete], parameters: *request, rest: *parameter}
+  - {extends: rest_framework.views.APIView, function: [list, create, retrieve, update, partial_update, destroy], parameters: *request, rest: *parameter}
+
+callbacks:
+  # A view that no URL names yet, middleware, or a helper.
+  - {named: request, parameters: *request}
+
+sinks:
+  - api: django.http.HttpResponse
+    unless: {arg: 1|content_type, matches: '^(?:text/(?:plain|csv|event-stream|calendar|css|yaml)|application/(?:json|octet-stream|pdf|zip|vnd|x-|yaml)|image/(?:png|jpe?g|gif))'}
+    args: 0|content
+    textOnly: true
+    rule: xss
+    fix: Render a template, build the text with format_html("<b>{}</b>", value), or return a JsonResponse.
+  - {api: ['django.utils.{safestring,html}.{mark_safe,SafeString}', django.utils.html.format_html], args: 0, rule: xss, fix: 'Write format_html("<b>{}</b>", value) with a constant first argument, which escapes the value.'}
+  - api: [django.shortcuts.redirect, 'django.http.HttpResponse{,Permanent}Redirect']
+    args: 0|to|redirect_to
+    textOnly: true
+    rule: open-redirect
+    fix: Check the target with url_has_allowed_host_and_scheme(target, allowed_hosts={request.get_host()}), or redirect to a view by its name.
+  - api: [django.db.models.QuerySet.raw, django.db.models.RawSQL]
+    args: 0|raw_query|sql
+    rule: sql-injection
+    fix: &params Use the ORM's filters, or write %s without quotes and pass the values in params.
+  - {api: [django.db.models.QuerySet.extra, '*.extra'], args: [select, where, tables, order_by], rule: sql-injection, fix: *params}
+
+sanitizers:
+  - {api: ['django.utils.html.{escape,conditional_escape,escapejs,format_html,format_html_join,json_script,mark_safe}', django.utils.safestring.mark_safe], rules: xss}
+  - {api: [django.utils._os.safe_join, django.utils.text.get_valid_filename], rules: path-traversal}
+  - {api: [django.utils.http.urlencode, '*.urlencode']}
+
+guards:
+  - {api: 'django.utils.http.{url_has_allowed_host_and_scheme,is_safe_url}', args: 0|url, rules: open-redirect}
+  - {api: 'django.core.validators.validate_{slug,ipv4_address,ipv46_address}', args: 0, outcome: returns, rules: [sql-injection, command-injection, path-traversal, xss]}
+
+behaviors:
+  - api: ['django.db.models.QuerySet.*', 'django.shortcuts.{render,redirect,get_object_or_404,aget_object_or_404,get_list_or_404}', 'django.urls.reverse{,_lazy}', 'django.template.loader.**',
+      django.template.Template.render, 'django.core.cache.cache.*', 'django.contrib.auth.authenticate', 'django.core.signing.**']
+    op: clean
+  - {api: ['django.utils.encoding.{force_str,smart_str,force_bytes,iri_to_uri}', 'django.utils.translation.gettext{,_lazy}'], op: tidy, of: 0}

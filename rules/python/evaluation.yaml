@@ -1,0 +1,33 @@
+# Code and templates that are run from text.
+language: python
+
+types:
+  - {api: builtins.eval, is: eval}
+  - {api: builtins.exec, is: exec}
+  - {api: jinja2.environment, is: jinja2}
+  - {api: flask.Flask.jinja_env, is: jinja2.Environment}
+  - {api: ['jinja2.Environment.{from_string,get_template}()', 'jinja2.sandbox.{,Immutable}SandboxedEnvironment.{from_string,get_template}()'], is: jinja2.LoadedTemplate}
+  - {api: jinja2.Template(), when: {arg: autoescape}, is: jinja2.LoadedTemplate}
+  - {api: jinja2.Template(), when: {arg: 0, matches: '\|\s*e(scape)?\b|autoescape'}, is: jinja2.LoadedTemplate}
+  - {api: jinja2.Template(), is: jinja2.Template}
+  - {api: 'pandas.read_{csv,excel,parquet,json,sql,sql_query}()', is: pandas.DataFrame}
+
+sinks:
+  - api: ['{eval,exec,execfile}', 'runpy.run_{path,module}', 'timeit.timeit', 'code.Interactive{Interpreter,Console}.{runsource,runcode,push}']
+    args: 0
+    rule: code-injection
+    fix: Parse data with json.loads() or ast.literal_eval(), and pick behaviour from a fixed dict of functions. Emptying __builtins__ does not make eval() safe.
+  - api: [pandas.eval, 'pandas.DataFrame.{query,eval}', numexpr.evaluate, 'sympy.{sympify,parse_expr}', sympy.parsing.sympy_parser.parse_expr]
+    args: 0|expr
+    rule: code-injection
+    fix: This evaluates its text as Python. Keep the expression constant and refer to values, as in df.query("name == @name").
+  - api: [jinja2.Template, jinja2.Environment.from_string, 'flask.{render,stream}_template_string', '{mako,tornado,django}.template.Template', django.template.Engine.from_string]
+    args: 0|source|text
+    rule: code-injection
+    fix: Keep the template constant and pass values to it, as in render_template_string("Hello {{ name }}", name=name). Render users' own templates with jinja2.sandbox.SandboxedEnvironment.
+
+behaviors:
+  - {api: compile, op: derive, of: 0|source}
+  - {api: ['{eval,exec}', jinja2.Template, 'jinja2.Environment.{from_string,get_template}', 'jinja2.LoadedTemplate.*', 'pandas.DataFrame.{query,eval}'], op: clean}
+  # A bare Template escapes nothing.
+  - {api: jinja2.Template.render, op: derive, of: '*'}

@@ -1,0 +1,58 @@
+# Files and paths.
+language: python
+
+types:
+  - {api: '{posixpath,ntpath}', is: os.path}
+  - {api: [io.open, builtins.open], is: open}
+  - {api: ['pathlib.{PurePath,PosixPath,PurePosixPath,WindowsPath}', anyio.Path, '*.(/)()'], is: pathlib.Path}
+  - {api: pathlib.Path, data: true}
+  - {api: ['pathlib.Path.{(/),joinpath,absolute,expanduser,with_name,with_suffix,with_stem,cwd,home}()', pathlib.Path.parent], is: pathlib.Path}
+  # relative_to() compares text, so it proves something only once ".." is gone.
+  - {api: ['pathlib.Path.resolve()', '*.resolve()'], is: pathlib.ResolvedPath}
+  - {api: pathlib.ResolvedPath, extends: pathlib.Path}
+  - {api: [open(), 'io.{BytesIO,StringIO,TextIOWrapper}'], extends: io.IOBase}
+
+sinks:
+  - api: [open, '{codecs,aiofiles,os}.open', io.FileIO, 'os.{remove,unlink,rmdir,removedirs,mkdir,makedirs,listdir,scandir,walk,chmod,chown,truncate,chdir}',
+      'aiofiles.os.{remove,unlink,rmdir,mkdir,makedirs,listdir}', shutil.rmtree, 'glob.{glob,iglob}', linecache.getline, sqlite3.connect]
+    args: 0|file|path|name|filename
+    rule: path-traversal
+    fix: &confine Resolve the path and check it, as in p = (base / name).resolve() and p.is_relative_to(base), or keep only os.path.basename(name).
+  - {api: ['os.{rename,renames,replace,link,symlink}', 'shutil.{copy,copy2,copyfile,copytree,move,unpack_archive}'], args: [0|src, 1|dst], rule: path-traversal, fix: *confine}
+  - {api: urllib.request.urlretrieve, args: 1|filename, rule: path-traversal, fix: *confine}
+  - api: ['pathlib.Path.{open,read_text,read_bytes,write_text,write_bytes,unlink,rmdir,mkdir,touch,iterdir,glob,rglob,chmod}', '*.{read_text,read_bytes,write_text,write_bytes}']
+    args: self
+    rule: path-traversal
+    fix: *confine
+  - {api: 'pathlib.Path.{rename,replace,symlink_to}', args: [self, 0], rule: path-traversal, fix: *confine}
+  - {api: '*.extractall', args: 0|path, rule: path-traversal, fix: *confine}
+  # These take a path or an open file, such as an upload.
+  - api: ['{gzip,bz2,lzma,tarfile,PIL.Image}.open', zipfile.ZipFile, 'pandas.read_{csv,excel,parquet}']
+    unless: {arg: 0, type: io.IOBase}
+    args: 0
+    textOnly: true
+    rule: path-traversal
+    fix: *confine
+  # A probe only tells which files exist.
+  - {api: ['os.path.{exists,isfile,isdir,getsize}', os.stat], args: 0, rule: path-traversal, confidence: medium, fix: *confine}
+  - {api: 'pathlib.Path.{exists,is_file,is_dir,stat}', args: self, rule: path-traversal, confidence: medium, fix: *confine}
+
+sanitizers:
+  - {api: [os.path.basename, pathvalidate.sanitize_filename], rules: path-traversal}
+
+guards:
+  - {api: pathlib.ResolvedPath.relative_to, args: self, outcome: returns, rules: path-traversal}
+
+behaviors:
+  - {api: ['*.(/)', 'pathlib.Path.{(/),joinpath,with_name,with_suffix,with_stem}'], op: derive, of: [self, 0+]}
+  - {api: [pathlib.Path, os.path.join], when: {arg: 1}, op: derive, of: 0+}
+  - {api: [pathlib.Path, os.path.join, 'os.path.{expanduser,normcase}'], op: tidy, of: 0}
+  - {api: 'pathlib.Path.{absolute,expanduser,as_posix,relative_to}', op: tidy, of: self}
+  - {api: 'os.path.{realpath,abspath,normpath}', op: normalize, of: 0}
+  - {api: [pathlib.Path.resolve, '*.resolve'], op: normalize, of: self}
+  - {api: ['pathlib.Path.{is_relative_to,parents.(in)}', '*.is_relative_to'], op: startsWith, of: [self, 0]}
+  - {api: pathlib.Path.parents, op: same, of: self, read: true}
+  - {api: 'os.path.{dirname,split,splitext,relpath}', op: derive, of: 0}
+  - api: [open, '{codecs,aiofiles,os}.open', 'os.{listdir,scandir,walk,stat}', 'glob.{glob,iglob}', 'os.path.{exists,isfile,isdir,getsize}', 'mimetypes.*', 'tempfile.*',
+      'pathlib.Path.{open,read_text,read_bytes,iterdir,glob,rglob,exists,is_file,is_dir,stat}', '*.{read_text,read_bytes}']
+    op: clean

@@ -1,0 +1,74 @@
+# Flask, Quart and Werkzeug.
+language: python
+
+types:
+  - {api: [quart, 'flask.{app,blueprints,globals,helpers,templating,wrappers}'], is: flask}
+  - {api: [quart.Quart, flask.Blueprint, flask.current_app], is: flask.Flask}
+  - {api: [flask.request, 'werkzeug{,.wrappers}.Request'], is: flask.Request}
+  - {api: ['werkzeug{,.wrappers}.Response', flask.Flask.response_class], is: flask.Response}
+  - {api: ['flask.Request.files.{*,get()}', werkzeug.datastructures.FileStorage.stream], is: werkzeug.datastructures.FileStorage}
+  - {api: ['flask.Request.files{,.getlist(),.values()}'], element: werkzeug.datastructures.FileStorage}
+  - {api: werkzeug.datastructures.FileStorage, extends: io.IOBase}
+  - {api: ['flask_{restful,restx}.Resource'], is: flask_restful.Resource}
+
+sources:
+  - {api: 'flask.Request.{args,query_string}', label: query parameter}
+  - {api: 'flask.Request.{form,values}', label: form field}
+  - {api: 'flask.Request.{json,get_json(),data,get_data(),stream}', label: request body}
+  - {api: flask.Request.files, label: uploaded file}
+  - {api: flask.Request.cookies, label: cookie}
+  - {api: 'flask.Request.{headers,user_agent,authorization}', label: request header}
+  - {api: flask.Request.view_args, label: path parameter}
+  # These lead back to this site, or to the page that the user has just left.
+  - {api: 'flask.Request.{path,full_path,url,base_url}', label: request URL, safeFor: [open-redirect, ssrf]}
+  - {api: flask.Request.referrer, label: request header, safeFor: open-redirect}
+  - {api: 'flask_{restful,restx}.reqparse.RequestParser.parse_args()', label: request parameter}
+
+routes:
+  - annotation: 'flask.Flask.{route,get,post,put,patch,delete}'
+    path: 0|rule
+    rest: &parameter {source: path parameter}
+    safeInPath: &converted '<(?:int|float|uuid|any)(?:\([^)]*\))?:(\w+)>'
+    returns: &html
+      rule: xss
+      fix: Flask sends returned text as HTML. Render a template, wrap the value in markupsafe.escape(), or return jsonify(...).
+  - {api: flask.Flask.add_url_rule, handler: 2|view_func, path: 0|rule, rest: *parameter, safeInPath: *converted, returns: *html}
+  - {extends: flask.views.MethodView, function: &verbs [get, post, put, patch, delete], rest: *parameter, returns: *html}
+  - {extends: flask.views.View, function: dispatch_request, rest: *parameter, returns: *html}
+  - {extends: flask_restful.Resource, function: *verbs, rest: *parameter}
+
+callbacks:
+  - {annotation: 'flask.Flask.{,app_}errorhandler', returns: *html}
+  - {annotation: flask_socketio.SocketIO.on, rest: {source: socket message}}
+
+sinks:
+  - api: flask.Response
+    unless: {arg: mimetype|content_type, matches: &other '^(?:text/(?:plain|csv|event-stream|calendar|css)|application/(?:json|octet-stream|pdf|zip|vnd|x-)|image/(?:png|jpe?g|gif))'}
+    args: 0|response
+    textOnly: true
+    rule: xss
+    fix: Render a template, wrap the value in markupsafe.escape(), or set a mimetype that is not HTML.
+  - api: [flask.redirect, werkzeug.utils.redirect]
+    args: 0|location
+    rule: open-redirect
+    fix: Redirect to url_for(...), or check that urlparse(target).netloc is empty or in a fixed set, after replacing backslashes.
+  - api: [flask.send_file, werkzeug.utils.send_file]
+    unless: {arg: 0, type: io.IOBase}
+    args: 0|path_or_file
+    rule: path-traversal
+    fix: Use send_from_directory(folder, name), which refuses a name that leaves the folder.
+  - {api: flask.send_from_directory, args: 0|directory, rule: path-traversal, fix: 'Keep the folder constant, and pass the untrusted part as the second argument.'}
+  - {api: werkzeug.datastructures.FileStorage.save, unless: {arg: 0, type: io.IOBase}, args: 0|dst, rule: path-traversal, fix: 'Pass the name through werkzeug.utils.secure_filename(), or generate one.'}
+
+sanitizers:
+  - {api: 'werkzeug{,.utils}.secure_filename'}
+  - {api: ['werkzeug.{utils,security}.safe_join', flask.safe_join], rules: path-traversal}
+
+hardeners:
+  - {api: '*.{mimetype,content_type,Content-Type}=', when: {arg: 0, matches: *other}, rules: xss}
+
+behaviors:
+  # Its body is judged where the view returns it, once its content type is known.
+  - {api: 'flask{,.Flask}.make_response', op: same, of: 0}
+  - {api: ['flask.{jsonify,url_for,redirect,Response,send_file,send_from_directory}', 'flask.{render,stream}_template{,_string}'], op: clean}
+  - {api: ['{flask,flask_restful,flask_restx,werkzeug.exceptions}.abort'], op: exit}

@@ -1,0 +1,39 @@
+# HTTP clients and URLs. The clients that share requests' interface share the path http.Client.
+language: python
+
+types:
+  - api: [requests, 'requests.{Session,session(),sessions.Session}', httpx, 'httpx.{Client,AsyncClient}', 'aiohttp{,.client}.ClientSession']
+    extends: http.Client
+  - {api: 'urllib3.{PoolManager,ProxyManager}', is: urllib3}
+  - {api: [urllib2, 'six.moves.urllib.request'], is: urllib.request}
+  - {api: [urlparse, 'six.moves.urllib.parse'], is: urllib.parse}
+  - {api: 'urllib.parse.{urlparse,urlsplit}()', is: urllib.parse.ParseResult}
+
+sinks:
+  - api: ['http.Client.{get,post,put,patch,delete,head,options,ws_connect}', 'urllib.request.{urlopen,urlretrieve,build_opener().open}']
+    args: 0|url
+    rule: ssrf
+    fix: &hosts Check urlparse(url).hostname against a fixed set of hosts and switch redirects off, or keep the scheme and host constant and add only a path.
+  - {api: ['http.Client.{request,stream}', '{requests,httpx}.Request', aiohttp.request, 'urllib3.{request,urlopen}'], args: 1|url, rule: ssrf, fix: *hosts}
+  - {api: 'http.client.HTTP{,S}Connection', args: 0|host, rule: ssrf, fix: *hosts}
+  - {api: ['httpx.{Client,AsyncClient}', aiohttp.ClientSession], args: base_url, rule: ssrf, fix: *hosts}
+
+sanitizers:
+  - {api: urllib.parse.urlencode}
+  - {api: urllib.parse.quote_plus, rules: &segment [sql-injection, command-injection, code-injection, xss, xxe, path-traversal, open-redirect]}
+  - {api: urllib.parse.quote, when: {arg: 1|safe, matches: '^$'}, rules: *segment}
+  # quote() leaves slashes alone.
+  - {api: [urllib.parse.quote, requests.utils.quote], rules: &address [sql-injection, command-injection, code-injection, xss, xxe]}
+  - {api: &ip 'ipaddress.{ip_address,ip_network,IPv4Address,IPv6Address,IPv4Network}', rules: [*address, path-traversal]}
+
+guards:
+  - {api: *ip, args: 0, outcome: returns, rules: [*address, path-traversal]}
+
+behaviors:
+  - {api: ['http.Client.{get,post,put,patch,delete,head,options,request,stream,send}', aiohttp.request, 'urllib3.{request,urlopen}', 'urllib.request.{urlopen,urlretrieve,build_opener().open}'], op: clean}
+  - {api: [urllib.request.Request, 'urllib.parse.{urlparse,urlsplit}', '{httpx,yarl}.URL', urllib3.util.parse_url], op: same, of: 0|url}
+  - {api: '*.geturl', op: same, of: self}
+  - {api: ['*.{hostname,netloc}', '{httpx,yarl}.URL.host', urllib3.util.parse_url().host], op: host, of: self, read: true}
+  - {api: 'urllib.parse.{unquote,unquote_plus,unquote_to_bytes,parse_qs,parse_qsl}', op: decode, of: 0}
+  - {api: 'urllib.parse.{urljoin,urlunparse,urlunsplit}', op: derive, of: 0+}
+  - {api: 'socket.{gethostbyname,getaddrinfo}', op: derive, of: 0}

@@ -1,0 +1,38 @@
+# Shells and programs.
+language: python
+
+types:
+  - {api: 'asyncio.subprocess', is: asyncio}
+  - {api: paramiko.client, is: paramiko}
+
+sinks:
+  - api: ['os.{system,popen}', 'subprocess.{getoutput,getstatusoutput}', asyncio.create_subprocess_shell, 'pexpect.{run,spawn}']
+    args: 0|cmd|command
+    rule: command-injection
+    fix: &list Pass a list and no shell, as in subprocess.run(["ping", "-c", "1", "--", host]). If a shell is needed, wrap each value in shlex.quote().
+  - api: &run 'subprocess.{run,call,check_call,check_output,Popen}'
+    when: {arg: shell, is: [true, 1]}
+    args: 0|args
+    rule: command-injection
+    fix: *list
+  - api: *run
+    unless: {arg: shell, is: [true, 1]}
+    args: 0|args
+    shells: &shells [sh, bash, zsh, dash, ksh, cmd, cmd.exe, powershell, powershell.exe, pwsh]
+    rule: command-injection
+    fix: &program Choose the program from a fixed list, and pass values as its own arguments, never inside a shell's -c.
+  - {api: [asyncio.create_subprocess_exec, 'os.{execl,execlp,execv,execvp}', pty.spawn], args: 0+, shells: *shells, rule: command-injection, fix: *program}
+  - api: [paramiko.SSHClient.exec_command, '*.exec_command', 'fabric.Connection.{run,sudo}', invoke.run]
+    args: 0|command
+    rule: command-injection
+    fix: The command runs in a shell. Wrap each value in shlex.quote().
+
+sanitizers:
+  - {api: ['shlex.{quote,join}', pipes.quote], rules: command-injection}
+  # Splitting a line that starts with a fixed program leaves the rest as its arguments.
+  - {api: shlex.split, when: {arg: 0, matches: &fixed '^[\w./-]+ '}, unless: {arg: 0, matches: &shell '^(\S*/)?(\w*sh|cmd|powershell|sudo|env)\b'}, rules: command-injection}
+  - {api: '*.split', when: {arg: self, matches: *fixed}, unless: [{arg: self, matches: *shell}, {arg: 0}], rules: command-injection}
+
+behaviors:
+  - {api: shlex.split, op: derive, of: 0}
+  - {api: ['os.{system,popen}', 'subprocess.{getoutput,getstatusoutput}', *run, 'asyncio.create_subprocess_{shell,exec}', paramiko.SSHClient.exec_command, shutil.which], op: clean}
