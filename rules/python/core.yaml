@@ -22,8 +22,8 @@ behaviors:
   - {api: '*.(in)', op: contains, of: [self, 0]}
   - {api: '*.(del)', op: remove, of: [self, 0]}
   - {api: '*.(%)', op: format, of: [self, 0+]}
-  - {api: '*.(iter)', op: same, of: self}
-  - {api: '*.(slice)', op: derive, of: self}
+  - {api: '*.(iter)', op: iterate, of: self}
+  - {api: '*.(slice)', op: slice, of: [self, 0, 1]}
   - {api: '*.__enter__', op: same, of: self}
   - {api: '*.{__class__,__dict__}', op: same, of: self, read: true}
 
