@@ -13,6 +13,9 @@ sanitizers:
   - {api: '*.(template)', rules: [sql-injection, xss]}
 
 guards:
+  - {api: '*.(in)', when: {arg: 0, matches: '^(/|\.\./?)$'}, args: self, outcome: falsy, rules: path-traversal}
+  - {api: '*.(in)', when: {arg: 0, is: "'"}, args: self, outcome: falsy, rules: sql-injection}
+  - {api: '*.(in)', when: {arg: 0, is: <}, args: self, outcome: falsy, rules: xss}
   - {api: '*.{isdigit,isdecimal,isnumeric,isalpha,isalnum}', args: self}
   - {api: '*.isidentifier', args: self, rules: [sql-injection, command-injection, path-traversal, xss, open-redirect, xxe]}
   - {api: isinstance, when: {arg: 1, type: [int, float, bool]}, unless: {arg: 1, type: [str, bytes]}, args: 0}
@@ -24,6 +27,8 @@ behaviors:
   - {api: '*.(%)', op: format, of: [self, 0+]}
   - {api: '*.(iter)', op: iterate, of: self}
   - {api: '*.(slice)', op: slice, of: [self, 0, 1]}
+  - {api: '*.(search)', op: search, of: [self, 0]}
+  - {api: '*.(fields)', op: copy, of: self}
   - {api: '*.__enter__', op: same, of: self}
   - {api: '*.{__class__,__dict__}', op: same, of: self, read: true}
 
@@ -53,19 +58,19 @@ behaviors:
   - {api: re.compile, op: pattern, of: 0|pattern}
   - {api: re.match, op: matchStart, of: [0|pattern, 1|string]}
   - {api: re.fullmatch, op: matchWhole, of: [0|pattern, 1|string]}
-  - {api: re.search, op: search, of: [0|pattern, 1|string]}
+  - {api: re.search, op: capture, of: [0|pattern, 1|string]}
   - {api: re.sub, op: replacePattern, of: [2|string, 0|pattern, 1|repl]}
   - {api: 're.{findall,finditer,split}', op: derive, of: 1|string}
   - {api: [re.Pattern.match, '*.match'], op: matchStart, of: [self, 0]}
   - {api: [re.Pattern.fullmatch, '*.fullmatch'], op: matchWhole, of: [self, 0]}
-  - {api: re.Pattern.search, op: search, of: [self, 0]}
+  - {api: re.Pattern.search, op: capture, of: [self, 0]}
   - {api: [re.Pattern.sub, '*.sub'], op: replacePattern, of: [1|string, self, 0|repl]}
   - {api: 're.Pattern.{findall,finditer,split}', op: derive, of: 0}
   - {api: '*.{group,groups,groupdict}', op: same, of: self}
 
   - {api: ['{list,tuple,set,frozenset,iter,aiter}', collections.deque, 'copy.{copy,deepcopy}'], op: copy, of: 0}
-  - {api: [dict, collections.OrderedDict, types.MappingProxyType], unless: {arg: '*'}, op: map}
-  - {api: [dict, collections.OrderedDict, types.MappingProxyType], when: {arg: 0}, op: copy, of: '*'}
+  - {api: [dict, collections.OrderedDict, types.MappingProxyType], unless: {arg: 0}, op: map}
+  - {api: [dict, collections.OrderedDict, types.MappingProxyType], op: copy, of: 0}
   - {api: [collections.defaultdict, 'queue.{Queue,SimpleQueue,LifoQueue}', asyncio.Queue], op: map}
   - {api: ['{sorted,reversed}'], op: values, of: 0}
   - {api: filter, op: values, of: 1}

@@ -19,6 +19,8 @@ sanitizers:
   - {api: 'xml.sax.saxutils.{escape,quoteattr}', rules: [xss, xxe]}
   - {api: 'base64.{b64encode,standard_b64encode,encodebytes}', rules: &encoded [sql-injection, command-injection, code-injection, xss, xxe]}
   - {api: ['base64.{urlsafe_b64encode,b32encode,b16encode}', 'binascii.{hexlify,b2a_hex}', '*.hex'], rules: [*encoded, path-traversal]}
+  # Comparing a signature is a check of the data that it was made from.
+  - {api: '*.{hexdigest,digest}', rules: [*encoded, path-traversal, ssrf, open-redirect]}
   - {api: ['slugify.slugify', django.utils.text.slugify]}
 
 behaviors:
@@ -29,7 +31,6 @@ behaviors:
     of: 0
   - {api: 'markdown{,2}.markdown', op: derive, of: 0}
   - {api: ['hashlib.**', 'bcrypt.*', 'werkzeug.security.{generate,check}_password_hash', 'os.{getenv,environ.get}'], op: clean}
-  - {api: '*.{hexdigest,digest}', op: number, of: self}
   - {api: configparser.ConfigParser, op: map}
   - {api: configparser.ConfigParser.set, op: put, of: [self, 1, 2]}
   - {api: configparser.ConfigParser.get, op: get, of: [self, 1, fallback]}

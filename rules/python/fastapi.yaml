@@ -6,6 +6,7 @@ types:
   - {api: 'starlette.{requests,responses,datastructures,websockets}', is: fastapi}
   - {api: fastapi.APIRouter, is: fastapi.FastAPI}
   - {api: 'fastapi.{WebSocket,HTTPConnection}', extends: fastapi.Request}
+  - {api: 'fastapi.{Depends,Security}()', is: fastapi.Depends}
   - {api: fastapi.UploadFile, data: true}
   - {api: fastapi.UploadFile.file, extends: io.IOBase}
   - {api: 'pydantic{,.networks}.{BaseModel,HttpUrl,AnyUrl,AnyHttpUrl,EmailStr,StrictStr,SecretStr,Json,FilePath,IPvAnyAddress,constr()}', data: true}

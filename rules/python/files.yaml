@@ -39,6 +39,8 @@ sinks:
 
 sanitizers:
   - {api: [os.path.basename, pathvalidate.sanitize_filename], rules: path-traversal}
+  - {api: 'pathlib.Path.{name,stem,suffix,suffixes}', read: true, rules: path-traversal}
+  - {api: 'os.path.{split,splitext}', field: 1, rules: path-traversal}
 
 guards:
   - {api: pathlib.ResolvedPath.relative_to, args: self, outcome: returns, rules: path-traversal}
@@ -52,7 +54,9 @@ behaviors:
   - {api: [pathlib.Path.resolve, '*.resolve'], op: normalize, of: self}
   - {api: ['pathlib.Path.{is_relative_to,parents.(in)}', '*.is_relative_to'], op: startsWith, of: [self, 0]}
   - {api: pathlib.Path.parents, op: same, of: self, read: true}
-  - {api: 'os.path.{dirname,split,splitext,relpath}', op: derive, of: 0}
+  - {api: pathlib.Path.parent, op: host, of: self, read: true}
+  - {api: 'os.path.{dirname,commonpath,commonprefix}', op: host, of: 0}
+  - {api: os.path.relpath, op: derive, of: 0}
   - api: [open, '{codecs,aiofiles,os}.open', 'os.{listdir,scandir,walk,stat}', 'glob.{glob,iglob}', 'os.path.{exists,isfile,isdir,getsize}', 'mimetypes.*', 'tempfile.*',
       'pathlib.Path.{open,read_text,read_bytes,iterdir,glob,rglob,exists,is_file,is_dir,stat}', '*.{read_text,read_bytes}']
     op: clean

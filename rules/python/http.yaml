@@ -28,6 +28,8 @@ sanitizers:
 
 guards:
   - {api: *ip, args: 0, outcome: returns, rules: [*address, path-traversal]}
+  - {api: '*.is_private', read: true, args: self, outcome: falsy, origin: true, rules: ssrf}
+  - {api: '*.is_global', read: true, args: self, origin: true, rules: ssrf}
 
 behaviors:
   - {api: ['http.Client.{get,post,put,patch,delete,head,options,request,stream,send}', aiohttp.request, 'urllib3.{request,urlopen}', 'urllib.request.{urlopen,urlretrieve,build_opener().open}'], op: clean}

@@ -10,7 +10,15 @@ import (
 
 func (l *lowerer) assignment(n node) ir.Value {
 	target, source := n.Field("left"), n.Field("right")
-	declared := l.declaredType(target, n.Field("type"))
+	annotation := n.Field("type")
+	declared := l.typeOf(annotation)
+	if annotation.Exists() && target.Kind() == "identifier" {
+		if l.class != nil && l.class.validators[target.Text()] != nil {
+			l.validatedGetter(target, l.fieldType(declared, annotation, source))
+			return ir.None
+		}
+		l.annotate(target.Text(), declared, annotation, source)
+	}
 	if !source.Exists() {
 		return ir.None
 	}
@@ -40,22 +48,16 @@ func isDisplay(n node) bool {
 	return false
 }
 
-// declaredType records the annotation of an assignment's target, and returns its type.
-func (l *lowerer) declaredType(target, annotation node) *ir.Type {
-	if !annotation.Exists() {
-		return nil
-	}
-	t := l.typeOf(annotation)
+// annotate records the declared type of a variable or a field.
+func (l *lowerer) annotate(name string, declared *ir.Type, annotation, value node) {
 	switch {
-	case target.Kind() != "identifier":
 	case l.class == nil:
-		if v := l.Lookup(target.Text()); v != 0 && t != nil {
-			l.File.Vars[v].Type = t
+		if v := l.Lookup(name); v != 0 && declared != nil {
+			l.File.Vars[v].Type = declared
 		}
 	case lastName(annotation) != "ClassVar":
-		l.class.Fields = append(l.class.Fields, ir.Field{Name: target.Text(), Type: t})
+		l.class.Fields = append(l.class.Fields, ir.Field{Name: name, Type: l.fieldType(declared, annotation, value)})
 	}
-	return t
 }
 
 func (l *lowerer) augmentedAssignment(n node) ir.Value {

@@ -25,6 +25,9 @@ func (l *lowerer) call(n node) ir.Value {
 		if l.isSuper(n) {
 			return l.Get(at, l.receiver)
 		}
+		if operand := n.Field("arguments").Child(0); callee.Text() == "bool" && l.Lookup("bool") == 0 {
+			return l.not(at, l.not(at, l.expression(operand)))
+		}
 		return l.Call(at, l.expression(callee), l.callArguments(n)...)
 	}
 	object, name := callee.Child(0), attributeName(callee)

@@ -13,6 +13,9 @@ type classBody struct {
 	members map[string]bool // bound so far
 	// newConstructs is set where __new__ is all that makes an instance.
 	newConstructs bool
+	// validates is set where a base may be a model class, which checks and converts its fields.
+	validates  bool
+	validators map[string][]node
 }
 
 func (c *classBody) has(name string) bool { return c != nil && c.members[name] }
@@ -29,6 +32,8 @@ func (l *lowerer) classDefinition(n node, d decorators) {
 	l.bases(body.Class, n.Field("superclasses"))
 	hasInit := definesMethod(n.Field("body"), "__init__")
 	body.newConstructs = !hasInit && len(body.Bases) == 0
+	body.validates = !hasInit && len(d) == 0 && isModel(n.Field("superclasses"))
+	body.validators = validatorsOf(n.Field("body"))
 	if outer.class != nil {
 		body.Name = outer.class.Name + "." + body.Name
 	}
@@ -41,7 +46,7 @@ func (l *lowerer) classDefinition(n node, d decorators) {
 
 	// A base may be a project's own subclass of a model class such as pydantic's.
 	generated := d.has("dataclass", "define", "frozen", "mutable", "s", "attrs") || len(body.Bases) > 0
-	if generated && !hasInit && len(body.Fields) > 0 && body.Flags == 0 {
+	if generated && !hasInit && len(body.Fields)+len(body.validators) > 0 && body.Flags == 0 {
 		body.Flags |= ir.Record
 	}
 	if len(d) > 0 {
@@ -67,6 +72,15 @@ func (l *lowerer) bases(class *ir.Class, list node) {
 			class.Bases = append(class.Bases, path)
 		}
 	}
+}
+
+// isModel reports whether a class's bases leave it open that it checks its fields.
+func isModel(bases node) bool {
+	switch lastName(bases.Child(0)) {
+	case "", "object", "Generic", "ABC", "Protocol", "NamedTuple", "TypedDict":
+		return false
+	}
+	return true
 }
 
 func definesMethod(body node, name string) bool {

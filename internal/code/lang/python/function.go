@@ -1,6 +1,7 @@
 package python
 
 import (
+	"cmp"
 	"slices"
 
 	"stile/internal/code/ir"
@@ -98,6 +99,7 @@ type parameter struct {
 	ir.Param
 	declared *ir.Type
 	defaults []ir.Value
+	pattern  ir.Value
 }
 
 // parameters reads a parameter list. Its types and defaults belong to the scope
@@ -117,6 +119,7 @@ func (l *lowerer) parameters(list node, hasReceiver bool) []parameter {
 		for _, extra := range append(typeMetadata(annotation), n.Field("value")) {
 			if extra.Kind() == "call" {
 				p.Annotations = l.appendAnnotation(p.Annotations, extra)
+				p.pattern = cmp.Or(l.expression(patternArgument(extra)), p.pattern)
 			}
 			if !isConstant(extra) {
 				p.defaults = append(p.defaults, l.expression(extra))
@@ -139,6 +142,9 @@ func (l *lowerer) bindParameters(params []parameter) {
 		v := l.Param(p.Param, p.declared)
 		if p.defaults != nil {
 			l.Set(v, l.Merge(append(p.defaults, l.Get(p.Span, v))...))
+		}
+		if p.pattern != ir.None {
+			l.requireMatch(p.Span, p.pattern, v)
 		}
 	}
 }

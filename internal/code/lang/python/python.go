@@ -18,6 +18,8 @@ const (
 	containsMethod = "(in)"
 	deleteMethod   = "(del)"
 	divideMethod   = "(/)"
+	fieldsMethod   = "(fields)"
+	searchMethod   = "(search)"
 	formatMethod   = "(%)"
 	iterateMethod  = "(iter)"
 	sliceMethod    = "(slice)"

@@ -1,0 +1,90 @@
+package python
+
+import (
+	"regexp"
+	"slices"
+	"sync"
+
+	"stile/internal/code/ir"
+)
+
+// Model classes in the style of pydantic declare their checks beside their
+// fields, and the class runs them. This file lowers them as if they were called.
+
+// patternArgument returns the pattern of a call such as Field(pattern=...) or Query(regex=...).
+func patternArgument(call node) node {
+	for arg := range call.Field("arguments").Children() {
+		if name := arg.Field("name").Text(); name == "pattern" || name == "regex" {
+			return arg.Field("value")
+		}
+	}
+	return node{}
+}
+
+// plainPattern matches an anchored regular expression of only word characters, hyphens and literal dots.
+var plainPattern = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`^\^(?:[\w?+*{},-]|\\[dw.-]|\[(?:[\w.-]|\\[dw.-])+\]|\((?:\?:)?(?:[\w|?+*{},-]|\\[dw.-]|\[[\w.-]+\])+\))*\$$`)
+})
+
+// hasPlainPattern reports whether any of a field's declarations limits it to harmless text.
+func hasPlainPattern(declarations []node) bool {
+	return slices.ContainsFunc(declarations, func(n node) bool {
+		pattern, ok := constantText(patternArgument(n))
+		return ok && plainPattern().MatchString(pattern)
+	})
+}
+
+// fieldType is the type of a model's field. The model converts numbers, so there a scalar is no mere hint.
+func (l *lowerer) fieldType(declared *ir.Type, annotation, value node) *ir.Type {
+	switch {
+	case !l.class.validates:
+		return declared
+	case hasPlainPattern(append(typeMetadata(annotation), value, annotation.Child(0))):
+		return &ir.Type{Scalar: true}
+	case declared == nil:
+		return nil
+	}
+	enforced := *declared
+	enforced.Hint = false
+	return &enforced
+}
+
+// requireMatch lowers the check of a parameter against its declared pattern.
+func (l *lowerer) requireMatch(at ir.Span, pattern ir.Value, v ir.Var) {
+	matches := l.CallMethod(at, pattern, searchMethod, ir.Arg{Value: l.Get(at, v)})
+	l.If(matches, nil, func() { l.Throw(at, ir.None) })
+}
+
+// validatorsOf returns the methods of a class body that check a field and return its value, by field.
+func validatorsOf(body node) map[string][]node {
+	var validators map[string][]node
+	for member := range body.Children() {
+		for _, decorator := range childrenOfKind(member, "decorator") {
+			if name := lastName(decorator); name != "field_validator" && name != "validator" {
+				continue
+			}
+			for arg := range decorator.Child(0).Field("arguments").Children() {
+				if field, ok := constantText(arg); ok && field != "" {
+					if validators == nil {
+						validators = map[string][]node{}
+					}
+					validators[field] = append(validators[field], member.Field("definition").Field("name"))
+				}
+			}
+		}
+	}
+	return validators
+}
+
+// validatedGetter lowers a field that has validators as a getter that runs them.
+func (l *lowerer) validatedGetter(field node, result *ir.Type) {
+	at, validators := field.Span(), l.class.validators[field.Text()]
+	l.Function(&ir.Func{Name: field.Text(), Class: l.class.Class, Flags: ir.Getter, Span: at, Result: result}, func() {
+		self := l.Receiver("self")
+		value := l.Load(at, l.CallMethod(at, l.Get(at, self), fieldsMethod), field.Text())
+		for _, method := range validators {
+			value = l.CallMethod(at, l.Get(at, self), method.Text(), ir.Arg{Value: value})
+		}
+		l.Return(at, value)
+	})
+}
