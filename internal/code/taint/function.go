@@ -171,7 +171,7 @@ func (w *walker) raise(index int32, facts value) {
 	handler := w.fn.Blocks[index].Handler
 	if handler == 0 {
 		if thrown, _ := w.stored(locThrown); len(thrown) > 0 {
-			w.uncaught = w.gather(w.uncaught, w.contents(thrown))
+			w.uncaught = w.gather(w.uncaught, w.keep(w.contents(thrown), func(a *atom) bool { return w.locs[a.loc].root <= rootParam }))
 		}
 		return
 	}

@@ -11,7 +11,7 @@ const (
 	// maxPositions is how many positions of a list are told apart.
 	maxPositions = 16
 	// maxObjectDepth is how far into nested objects their data is sought.
-	maxObjectDepth = 8
+	maxObjectDepth = 6
 )
 
 func standsForMany(field string) bool { return isElement(field) || field == ir.Key }
@@ -311,12 +311,22 @@ func (r *run) collect(out, v value, holder *atom, depth int) value {
 		if a.kind == kindRef && r.locs[a.loc].firstChild != 0 && depth < maxObjectDepth {
 			out = r.collectFields(out, a.loc, &a, depth+1)
 		}
-		if !r.isObject(a.loc) {
+		if !r.isObject(a.loc) && (r.locs[a.loc].root != rootGlobal || r.isReassigned(a.loc)) {
 			a.kind = kindData
 			out = r.add(out, a)
 		}
 	}
 	return out
+}
+
+// isReassigned reports whether a location is a global that functions assign. Only
+// such a one is taken to hold what a caller put there, beyond what a slot says.
+func (r *run) isReassigned(global locID) bool {
+	if r.locs[global].parent != 0 {
+		return false
+	}
+	slot := r.summary(r.locs[global].field)
+	return slot != nil && slot.flags&summaryReassigned != 0
 }
 
 func (r *run) collectFields(out value, id locID, ref *atom, depth int) value {

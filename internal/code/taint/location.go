@@ -34,7 +34,7 @@ const (
 
 const (
 	// maxFieldDepth is how many fields below a symbolic root are told apart.
-	maxFieldDepth = 5
+	maxFieldDepth = 4
 	// Up to linearChildren, a location's fields are searched without a map.
 	linearChildren = 12
 )

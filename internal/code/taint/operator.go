@@ -18,7 +18,9 @@ func (r *run) operate(op ir.Operator, x, y value) value {
 		if r.isList(x) || r.isList(y) {
 			return r.copyOf(x, y)
 		}
-		return r.concat(x, y)
+		if !x.isNumber() && !y.isNumber() || x.any((*atom).isText) || y.any((*atom).isText) {
+			return r.concat(x, y)
+		}
 	case ir.Multiply:
 		// Repeating a list or a text keeps what it holds.
 		if r.isList(x) || x.any((*atom).isText) {
@@ -45,6 +47,10 @@ func (r *run) operate(op ir.Operator, x, y value) value {
 	default:
 	}
 	return r.scalar(x, y)
+}
+
+func (v value) isNumber() bool {
+	return v.any(func(a *atom) bool { return a.kind == kindConst && a.literal == ir.Number })
 }
 
 // fold computes an operator over constants. It returns nil if it cannot.

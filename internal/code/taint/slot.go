@@ -156,6 +156,9 @@ func (r *run) exportSlot(held value, traits slotTraits) *Summary {
 	if traits.plain && len(held) > 0 && !held.any(func(a *atom) bool { return !settled(a) }) {
 		e.summary.flags |= summaryFixed
 	}
+	if !traits.once {
+		e.summary.flags |= summaryReassigned
+	}
 	return e.finish()
 }
 

@@ -30,11 +30,12 @@ type Summary struct {
 type summaryFlags uint8
 
 const (
-	summaryNoReturn summaryFlags = 1 << iota
-	summaryFixed                 // a slot that nothing can change, so its shape is all there is to it
-	summaryStatic                // a field that belongs to its class
-	summaryScalar                // a field that cannot carry an injection
-	summaryHinted                // a field that is only declared to be so
+	summaryNoReturn   summaryFlags = 1 << iota
+	summaryFixed                   // a slot that nothing can change, so its shape is all there is to it
+	summaryReassigned              // a slot that is assigned in several places, or may be
+	summaryStatic                  // a field that belongs to its class
+	summaryScalar                  // a field that cannot carry an injection
+	summaryHinted                  // a field that is only declared to be so
 )
 
 type summaryParam struct {
@@ -68,10 +69,10 @@ func (s *Summary) cellsOf(object locID) []cell {
 
 // Limits on what a summary says of the heap. Beyond them, an object stands for the data in it.
 const (
-	maxFunctionCells = 192
+	maxFunctionCells = 96
 	maxSlotCells     = 4096
-	maxExportDepth   = 6
-	maxWrites        = 64
+	maxExportDepth   = 5
+	maxWrites        = 48
 	// maxPlainCells bounds the fields of one object that hold nothing but a constant.
 	maxPlainCells = 12
 )
@@ -97,63 +98,102 @@ func (e *exporter) loc(id locID, depth int) locID {
 		return known
 	}
 	loc := e.r.locs[id]
+	if loc.root == rootObject {
+		return e.object([]locID{id}, depth)
+	}
 	out := summaryLoc{parent: e.loc(loc.parent, depth), root: loc.root, index: loc.index, field: loc.field}
 	if loc.parent != 0 && loc.root != rootSource && loc.root != rootGlobal {
 		out.site = loc.site
 	}
 	e.summary.locs = append(e.summary.locs, out)
-	exported := locID(len(e.summary.locs) - 1)
-	e.ids[id] = exported
-	if loc.root == rootObject {
-		cells := e.cells(id, exported, depth+1)
-		object := &e.summary.locs[exported]
-		object.firstCell, object.lastCell = int32(len(e.summary.cells)), int32(len(e.summary.cells)+len(cells))
-		e.summary.cells = append(e.summary.cells, cells...)
+	e.ids[id] = locID(len(e.summary.locs) - 1)
+	return e.ids[id]
+}
+
+// object copies the objects that one value may be as a single one, which keeps
+// their number from multiplying along a chain of calls.
+func (e *exporter) object(objects []locID, depth int) locID {
+	exported := locID(len(e.summary.locs))
+	e.summary.locs = append(e.summary.locs, summaryLoc{root: rootObject})
+	for _, id := range objects {
+		e.ids[id] = exported
 	}
+	cells := e.r.mergedFields(objects)
+	if e.keep == nil {
+		plain := 0
+		cells = slices.DeleteFunc(cells, func(c cell) bool {
+			if !c.value.any((*atom).informs) && !isInternal(c.field) {
+				plain++
+				return plain > maxPlainCells
+			}
+			return false
+		})
+	}
+	e.room -= len(cells)
+	for i := range cells {
+		cells[i].owner, cells[i].value = exported, e.value(cells[i].value, depth+1)
+	}
+	object := &e.summary.locs[exported]
+	object.firstCell, object.lastCell = int32(len(e.summary.cells)), int32(len(e.summary.cells)+len(cells))
+	e.summary.cells = append(e.summary.cells, cells...)
 	return exported
 }
 
-func (e *exporter) cells(object, owner locID, depth int) []cell {
-	r := e.r
-	var children []locID
-	for c := r.locs[object].firstChild; c != 0; c = r.locs[c].nextSibling {
-		children = append(children, c)
-	}
+// informs reports whether an atom says more than a constant or a declaration does.
+func (a *atom) informs() bool {
+	return a.kind > kindText && a.kind < kindWhen && !a.has(flagDeclared) && (a.kind != kindAPI || a.name != "")
+}
+
+// mergedFields returns the stored fields of some objects, in the order in which they were first used.
+func (r *run) mergedFields(objects []locID) []cell {
 	var cells []cell
-	plain := 0
-	for _, c := range slices.Backward(children) {
-		v, ok := r.stored(c)
-		field := r.locs[c].field
-		if !v.any(func(a *atom) bool { return a.kind > kindText }) && !isInternal(field) && e.keep == nil {
-			plain++
-			ok = ok && plain <= maxPlainCells
+	for _, id := range objects {
+		start := len(cells)
+		for c := r.locs[id].firstChild; c != 0; c = r.locs[c].nextSibling {
+			v, ok := r.stored(c)
+			if !ok {
+				continue
+			}
+			r.steps++
+			if same := slices.IndexFunc(cells[:min(start, maxFunctionCells)], func(other cell) bool { return other.field == r.locs[c].field }); same >= 0 {
+				cells[same].value = r.join(cells[same].value, v)
+			} else {
+				cells = append(cells, cell{field: r.locs[c].field, value: v})
+			}
 		}
-		if ok {
-			e.room--
-			cells = append(cells, cell{owner, field, e.value(v, depth)})
-		}
+		slices.Reverse(cells[start:])
 	}
 	return cells
 }
 
 func (e *exporter) value(v value, depth int) value {
 	r := e.r
+	v = r.refine(v, r.facts)
+	isNewObject := func(a *atom) bool { return r.isObject(a.loc) && e.ids[a.loc] == 0 }
+	var objects []locID
+	for i := range v {
+		if a := &v[i]; a.kind == kindRef && isNewObject(a) {
+			objects = append(objects, a.loc)
+		}
+	}
 	full := depth >= maxExportDepth || e.room <= 0
+	if len(objects) > 0 && full {
+		v = r.with(r.keep(v, func(a *atom) bool { return a.kind != kindRef || !isNewObject(a) }), r.contents(v)...)
+	} else if len(objects) > 0 {
+		e.object(objects, depth)
+	}
 	var out value
-	for _, a := range r.refine(v, r.facts) {
-		_, exported := e.ids[a.loc]
-		switch {
-		case e.keep != nil && !e.keep(&a):
-		case a.isOutcome(), a.kind == kindWhen && a.loc != 0 && (r.isObject(a.loc) || r.locs[a.loc].root == rootGlobal):
-		case full && !exported && a.kind == kindRef && r.isObject(a.loc):
-			out = append(out, e.value(r.contents(r.one(a)), depth)...)
-		default:
-			if full && !exported && r.isObject(a.loc) {
-				a.loc = 0
-			}
-			if a.loc = e.loc(a.loc, depth); a.kind == kindFunc {
-				a.via = uint32(e.loc(locID(a.via), depth))
-			}
+	for _, a := range v {
+		if e.keep != nil && !e.keep(&a) || a.isOutcome() || a.kind == kindWhen && a.loc != 0 && (r.isObject(a.loc) || r.locs[a.loc].root == rootGlobal) {
+			continue
+		}
+		if full && isNewObject(&a) {
+			a.loc = 0
+		}
+		if a.loc = e.loc(a.loc, depth); a.kind == kindFunc {
+			a.via = uint32(e.loc(locID(a.via), depth))
+		}
+		if same := slices.IndexFunc(out, func(b atom) bool { return b.kind == kindRef && a.kind == kindRef && b.loc == a.loc }); same < 0 || !out[same].absorb(&a) {
 			out = append(out, a)
 		}
 	}
@@ -205,8 +245,10 @@ func (e *exporter) writes() {
 		v, ok := r.stored(id)
 		switch {
 		case !ok || loc.root == rootDeferred || len(e.summary.writes) >= maxWrites:
+		case v.any(func(a *atom) bool { return a.kind == kindRef && a.loc == id && a.safe == 0 }) && !v.any(func(a *atom) bool { return a.informs() && a.loc != id }):
+			// It may be as it was, or something of no interest.
 		case loc.root == rootReceiver && loc.depth == 1 && r.fn.Flags&ir.CopiesReceiver != 0:
-		case loc.root == rootGlobal && !r.contents(v).any(func(a *atom) bool { return r.locs[a.loc].root != rootGlobal }):
+		case loc.root == rootGlobal && (loc.depth > 1 || !r.contents(v).any(func(a *atom) bool { return r.locs[a.loc].root <= rootParam || r.locs[a.loc].root == rootEnv })):
 		case loc.parent == 0:
 			e.summary.writes = append(e.summary.writes, cell{owner: e.loc(id, 0), value: e.value(v, 0)})
 		default:

@@ -133,9 +133,9 @@ func identical(a, b value) bool { return len(a) == len(b) && (len(a) == 0 || &a[
 // Limits on the atoms of one value.
 const (
 	maxLiterals = 6
-	// Past widenAt atoms, data from a parameter's field counts as data from the parameter.
-	widenAt  = 24
-	maxAtoms = 48
+	// Past widenAt atoms, only sources and parameters are added, and a parameter's field counts as the parameter.
+	widenAt  = 16
+	maxAtoms = 32
 )
 
 // reserve returns an empty value with room for n atoms, from memory that is reused between runs.
@@ -167,13 +167,18 @@ func (r *run) add(v value, a atom) value {
 		if b.kind == a.kind && b.loc == a.loc && b.name == a.name && b.absorb(&a) {
 			return v
 		}
+		if b.kind == kindData && a.kind == kindData && a.loc > b.loc && a.safe == b.safe && a.flags == b.flags && r.isSymbolic(a.loc) && r.isWithin(a.loc, b.loc) {
+			return v
+		}
 	}
 	switch {
 	case literals >= maxLiterals && (a.kind == kindConst || a.kind == kindText):
 		return r.add(v, atom{})
-	case len(v) >= widenAt && a.carries() && r.isSymbolic(a.loc) && r.locs[a.loc].parent != 0:
+	case len(v) >= widenAt && a.carries() && r.locs[a.loc].root == rootParam && r.locs[a.loc].parent != 0:
 		a.kind, a.loc = kindData, r.rootOf(a.loc)
 		return r.add(v, a)
+	case len(v) >= widenAt && a.carries() && r.locs[a.loc].root != rootParam && !r.isSourceAtom(&a):
+		return v
 	case len(v) >= maxAtoms:
 		// A source matters more than anything else that the value may be.
 		if i := slices.IndexFunc(v, func(b atom) bool { return !r.isSourceAtom(&b) }); i >= 0 && r.isSourceAtom(&a) {
