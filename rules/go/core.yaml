@@ -93,6 +93,7 @@ behaviors:
   - {api: 'regexp.{Compile,MustCompile,CompilePOSIX,MustCompilePOSIX}', op: pattern, of: 0}
   - {api: 'regexp.{MatchString,Match}', op: search, of: [0, 1]}
   - {api: 'regexp.Regexp.{MatchString,Match}', op: search, of: [self, 0]}
+  - {api: 'regexp.Regexp.Find{,All}{,String}{,Submatch}', op: capture, of: [self, 0]}
   - {api: 'regexp.Regexp.{ReplaceAll,ReplaceAllString,ReplaceAllLiteral,ReplaceAllLiteralString}', op: replacePattern, of: [0, self, 1]}
 
   # Collections

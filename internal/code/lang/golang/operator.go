@@ -37,10 +37,6 @@ func (l *lowerer) operation(at ir.Span, e *ast.BinaryExpr, left ir.Value) ir.Val
 			return l.And(left, right)
 		}
 		return l.Or(left, right)
-	case token.OR:
-		// It stays either operand too, so that a model can ask whether a set of options has one.
-		other := right()
-		return l.Merge(l.Operator(at, ir.Arithmetic, left, other), left, other)
 	default:
 		result := l.Operator(at, operatorOf(e.Op), left, right())
 		if e.Op == token.ADD && (isLiteral(e.X, token.INT) || isLiteral(e.Y, token.INT)) {
