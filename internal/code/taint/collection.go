@@ -184,7 +184,7 @@ func (r *run) remove(collection, key value) value {
 // conform is x without the fields that a schema gives a scalar type.
 func (r *run) conform(schema, x value, depth int) value {
 	isScalar := func(a *atom) bool { return a.kind == kindAPI && a.name != "" && r.models.API(a.name).Scalar }
-	if schema.any(isScalar) && !schema.any(func(a *atom) bool { return a.kind == kindAPI && !isScalar(a) }) {
+	if schema.any(isScalar) && !schema.any(func(a *atom) bool { return a.kind == kindAPI && a.name != "" && !isScalar(a) }) {
 		return r.scalar(x)
 	}
 	fields := r.knownFields(schema)

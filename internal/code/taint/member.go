@@ -218,6 +218,12 @@ func (r *run) store(target argument, field string, v value) {
 	}
 	if !isInternal(field) {
 		r.assignMember(target, field, v)
+		// A library's setter that has a behavior does only what that says.
+		if target.value.any(func(a *atom) bool {
+			return a.kind == kindAPI && a.isType() && len(r.models.API(a.name).Member(field+"=").Rows(model.Behaviors)) > 0
+		}) {
+			return
+		}
 	}
 	if len(v) > 0 && !target.value.has(kindModule) && !target.value.has(kindClass) {
 		target.value = r.mutable(target)
