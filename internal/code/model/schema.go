@@ -162,6 +162,8 @@ type Handler struct {
 	Except     Strings      `yaml:"except"`
 	SafeInPath string       `yaml:"safeInPath"`
 	Returns    *HandlerSink `yaml:"returns"`
+	// Provides makes the call that names the handler stand for what the handler returns or yields.
+	Provides bool `yaml:"provides"`
 }
 
 // Parameter is what a library passes to a handler.

@@ -138,16 +138,21 @@ func (r *run) textBehavior(op model.Op, o operands, c *call) value {
 	case model.OpNormalize:
 		return r.normalize(valuesOf(o)...)
 	case model.OpCapture:
-		var safe model.Mask
-		if p := patternOf(o.at(0)); p != nil {
-			safe = r.safeWithOnly(p.chars)
-		}
-		return r.with(r.mark(r.derive(r.salt(), 0, 0, o.at(1)), safe, 0), r.match(model.OpSearch, o.at(0), o.at(1))...)
+		return r.with(r.captured(o.at(0), o.at(1)), r.match(model.OpSearch, o.at(0), o.at(1))...)
 	case model.OpHost:
 		return r.derive(hashText("host"), flagHost, 0, o.at(0))
 	default:
 		return r.replaceText(op, o.at(0), o.at(1), o.at(2))
 	}
+}
+
+// captured is the part of x that a pattern matches.
+func (r *run) captured(regex, x value) value {
+	var safe model.Mask
+	if p := patternOf(regex); p != nil {
+		safe = r.safeWithOnly(p.chars)
+	}
+	return r.mark(r.derive(r.salt(), 0, 0, x), safe, 0)
 }
 
 func isASCII(text string) bool {
@@ -196,6 +201,9 @@ func (r *run) testBehavior(op model.Op, o operands) value {
 		}
 		return nil
 	default:
+		if len(o) > 2 {
+			return r.with(r.match(op, x, y), r.captured(x, o.at(2))...)
+		}
 		return r.match(op, x, y)
 	}
 }

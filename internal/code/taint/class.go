@@ -151,6 +151,9 @@ func (r *run) classMember(owner value, class *atom, name string, held value) val
 		}
 		held = r.with(r.keep(held, func(a *atom) bool { return !a.carries() }), method)
 	}
+	if len(found.decls) == 0 && len(found.api.Rows(model.Reads)) > 0 {
+		return r.applyRead(owner, found.api)
+	}
 	if len(found.decls) == 0 && found.api != nil {
 		return r.with(held, r.apiValue(found.api, 0, 0)...)
 	}

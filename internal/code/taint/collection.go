@@ -187,6 +187,10 @@ func (r *run) conform(schema, x value, depth int) value {
 	if schema.any(isScalar) && !schema.any(func(a *atom) bool { return a.kind == kindAPI && a.name != "" && !isScalar(a) }) {
 		return r.scalar(x)
 	}
+	if classes := r.keep(schema, func(a *atom) bool { return a.kind == kindClass || a.kind == kindInstance }); len(classes) > 0 {
+		// A class is its own schema: reading a field applies that field's type.
+		return r.with(x, r.edit(classes, func(a *atom) { a.kind = kindInstance })...)
+	}
 	fields := r.knownFields(schema)
 	if len(fields) == 0 || depth >= maxFieldDepth {
 		return x

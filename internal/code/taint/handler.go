@@ -271,10 +271,15 @@ func (r *run) callHandlers(row *model.Row, c *call) value {
 			r.callValue(r.keep(given, r.isOpenRef), r.handlerCall(e, make([]summaryParam, len(row.Handler.Parameters))))
 		}
 	}
+	var results value
 	for i := range handlers {
 		if r.slice == nil {
-			r.callHandler(e, &handlers[i])
+			results = r.gather(results, r.callHandler(e, &handlers[i]))
 		}
+	}
+	if row.Handler.Provides {
+		// A generator provides what it yields.
+		return r.with(results, r.keep(r.load(results, ir.Element), (*atom).isType)...)
 	}
 	return handlers
 }
@@ -299,11 +304,11 @@ func (r *run) handlerCall(e entry, params []summaryParam) *call {
 	return c
 }
 
-func (r *run) callHandler(e entry, fn *atom) {
+func (r *run) callHandler(e entry, fn *atom) value {
 	summary := r.summary(fn.name)
 	if summary == nil {
 		r.use(fn.name)
-		return
+		return nil
 	}
 	if e.row.IsRoute {
 		route := Route{e.method, e.path, fn.name, r.site}
@@ -330,6 +335,7 @@ func (r *run) callHandler(e entry, fn *atom) {
 	} else {
 		r.state, _ = r.joinStates(before, r.state)
 	}
+	return result
 }
 
 func (r *run) returnedText(row *model.HandlerRow, result value) value {

@@ -115,6 +115,9 @@ func (r *run) solveField(key fieldKey) *Summary {
 		summary.flags |= summaryStatic
 	}
 	switch {
+	case f.static && stores == 1 && held.any(func(a *atom) bool { return a.kind == kindAPI && a.name != "" && r.models.API(a.name).Data && r.models.API(a.name).Scalar }):
+		// A library's descriptor, such as a form's IntegerField, converts the field.
+		summary.flags |= summaryScalar
 	case f.declared == nil || !r.resolveType(f.declared).scalar:
 	case f.declared.Hint:
 		summary.flags |= summaryHinted
