@@ -23,6 +23,8 @@ sanitizers:
 guards:
   - {api: '*.(typeof)', when: {arg: 0, is: [number, boolean, bigint, undefined]}, args: self}
   - {api: '{Number.isInteger,Number.isSafeInteger,Number.isFinite,isFinite}', args: 0}
+  # Digits and arithmetic signs cannot name anything.
+  - {api: '*.test', when: {arg: self, matches: '^/\^\[(\\[ds]|\\?[-0-9+*/().%,^ ])+\][+*]\$$'}, args: 0, rules: code-injection}
   - {api: isNaN, args: 0, outcome: falsy}
   - {api: '*.includes', when: {arg: 0, is: ['..', '../', '/']}, args: self, outcome: falsy, rules: path-traversal}
 behaviors:

@@ -4,6 +4,7 @@ types:
   - {api: '{https,http2}.createServer', is: http.createServer}
   - {api: http.createServer(), is: http.Server}
   - {api: 'http.ServerResponse.{writeHead,setHeader}()', is: http.ServerResponse}
+  - {api: http.IncomingMessage, element: http.Chunk}
   - {api: Request.clone(), is: Request}
 routes:
   - {api: '{http.createServer,http.Server}', handler: -1, parameters: &pair [{type: http.IncomingMessage}, {type: http.ServerResponse}]}
@@ -15,6 +16,7 @@ sources:
   - {api: http.IncomingMessage.url, label: request URL, safeFor: open-redirect}
   - {api: 'http.IncomingMessage.headers.{host,referer}', label: request header, safeFor: open-redirect}
   - {api: http.IncomingMessage.headers, label: request header, object: true}
+  - {api: http.Chunk, label: request body}
   - {api: Request.url, label: request URL, safeFor: [open-redirect, ssrf]}
   - {api: 'Request.{json,formData}()', label: request body, object: true}
   - {api: 'Request.{text,arrayBuffer,blob}()', label: request body}

@@ -124,7 +124,7 @@ func (l *lowerer) reference(at ir.Span, names []string) ir.Value {
 func (l *lowerer) call(n node) ir.Value {
 	at, callee, args := n.Span(), n.Field("function"), n.Field("arguments")
 	if specifier, ok := importedBy(n); ok {
-		return l.Import(at, specifier)
+		return l.imported(at, specifier)
 	}
 	for callee.Kind() == "non_null_expression" || callee.Kind() == "instantiation_expression" || callee.Kind() == "await_expression" {
 		callee = callee.Child(0)

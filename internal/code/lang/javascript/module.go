@@ -16,10 +16,18 @@ func importedBy(call node) (string, bool) {
 	return constantText(call.Field("arguments").Child(0))
 }
 
+// imported is the value of a module. A JSON file is plain data, not a library.
+func (l *lowerer) imported(at ir.Span, specifier string) ir.Value {
+	if extension(specifier) == ".json" {
+		return l.Opaque(at)
+	}
+	return l.Import(at, specifier)
+}
+
 func (l *lowerer) importStatement(n node) {
 	required := n.OfKind("import_require_clause")
 	specifier, _ := constantText(cmp.Or(n.Field("source"), required.Field("source")))
-	module := l.Import(n.Span(), specifier)
+	module := l.imported(n.Span(), specifier)
 	if required.Exists() {
 		l.Set(l.Declare(required.Child(0).Text()), module)
 	}
