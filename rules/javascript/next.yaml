@@ -11,7 +11,7 @@ types:
 routes:
   - file: '**/app/**/route.{js,jsx,mjs,ts,tsx}'
     function: [GET, POST, PUT, PATCH, DELETE, HEAD, OPTIONS]
-    parameters: [{type: next/server.NextRequest}, {type: next.PageProps}]
+    parameters: [{type: next/server.NextRequest}, {type: next.RouteContext}]
   - {file: '**/pages/api/**', function: default, parameters: [{type: express.Request}, {type: express.Response}]}
   - {file: '**/app/**/{page,layout}.{js,jsx,tsx}', function: [default, generateMetadata], parameters: [{type: next.PageProps}]}
   - {file: '**/pages/**', function: getServerSideProps, parameters: [{type: next.GetServerSidePropsContext}]}
@@ -19,7 +19,9 @@ routes:
 callbacks:
   - {file: '**/{middleware,proxy}.{js,ts}', function: [middleware, proxy], parameters: [{type: next/server.NextRequest}]}
 sources:
-  - {api: 'next.{PageProps,GetServerSidePropsContext}.params', label: path parameter, object: true}
+  - {api: 'next.{RouteContext,GetServerSidePropsContext}.params', label: path parameter, object: true}
+  # A page, unlike a route handler, gets its segments still percent-encoded.
+  - {api: next.PageProps.params, label: path parameter, object: true, safeFor: [path-traversal, xss]}
   - {api: 'next.{PageProps.searchParams,GetServerSidePropsContext.query}', label: query parameter, object: true}
   - {api: next/server.NextRequest.nextUrl, label: request URL, safeFor: [open-redirect, ssrf]}
   - {api: '{next/server.NextRequest.cookies,next/headers.cookies()}.{get,getAll}()', label: cookie}
