@@ -19,9 +19,18 @@ const pulseInterval = 100 * time.Millisecond
 // Serve must be the first statement of main. In a child of Run it does the scan
 // and exits; in any other process it returns at once.
 func Serve() {
-	if len(os.Args) != 2 || os.Args[1] != childArgument {
-		return
+	if isChild() {
+		serve(send)
 	}
+}
+
+func isChild() bool { return len(os.Args) == 2 && os.Args[1] == childArgument }
+
+// send writes at once, so that the parent knows what was under way when a crash came.
+// A file's writes do not interleave, and fail only once the parent is gone.
+func send(e event) { _ = json.NewEncoder(os.Stdout).Encode(e) }
+
+func serve(send func(event)) {
 	tuneCollector()
 	var o order
 	if err := json.NewDecoder(os.Stdin).Decode(&o); err != nil {
@@ -32,23 +41,17 @@ func Serve() {
 		_, _ = io.Copy(io.Discard, os.Stdin)
 		os.Exit(1) // the parent is gone
 	}()
-	c := &child{events: json.NewEncoder(os.Stdout)}
+	c := &child{send: send}
 	go c.beat()
 	c.send(event{Reply: c.carryOut(context.Background(), o)})
 	os.Exit(0)
 }
 
 type child struct {
-	mutex       sync.Mutex
-	events      *json.Encoder
-	done, total int
-}
+	send func(event)
 
-// send writes at once, so that the parent knows what was under way when a crash came.
-func (c *child) send(e event) {
-	c.mutex.Lock()
-	defer c.mutex.Unlock()
-	_ = c.events.Encode(e) // fails only once the parent is gone
+	mutex       sync.Mutex
+	done, total int
 }
 
 func (c *child) progress(done, total int) {

@@ -83,7 +83,7 @@ func (c *classifier) classify(file string) class {
 func traitsOf(file string) (is Include) {
 	folders, name := path.Split(file)
 	extension := path.Ext(name)
-	stem := name[:len(name)-len(extension)]
+	stem, extension := name[:len(name)-len(extension)], strings.ToLower(extension)
 	freelyNamed := false
 	for previous := ""; folders != ""; {
 		var folder string

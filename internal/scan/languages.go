@@ -6,8 +6,6 @@ import (
 	"slices"
 	"strings"
 	"sync"
-
-	"stile/internal/code"
 )
 
 // otherLanguages names, by extension, the source that no check reads.
@@ -38,13 +36,7 @@ func isMarkup(extension string) bool {
 // mayBeOtherSource reports whether a file that the engine does not read could be source, going by its name.
 func mayBeOtherSource(file string) bool {
 	extension := strings.ToLower(path.Ext(file))
-	return extension == "" || isMarkup(extension) || otherLanguages()[extension] != "" || hasMiscasedExtension(file)
-}
-
-func hasMiscasedExtension(file string) bool {
-	extension := path.Ext(file)
-	lower := strings.ToLower(extension)
-	return lower != extension && code.IsSource(strings.TrimSuffix(file, extension)+lower)
+	return extension == "" || isMarkup(extension) || otherLanguages()[extension] != ""
 }
 
 // unsupported says why a file is source that no check reads, or returns "" for data, prose and images.
@@ -53,8 +45,6 @@ func unsupported(file string, content func() []byte) string {
 	switch language := otherLanguages()[extension]; {
 	case language != "":
 		return "unsupported language: " + language
-	case hasMiscasedExtension(file):
-		return "its extension is not in lower case"
 	case extension == "" && bytes.HasPrefix(content(), []byte("#!")):
 		return "a script with no file extension"
 	case isMarkup(extension) && holdsCode(content()):
