@@ -156,6 +156,11 @@ func (a *API) link() {
 	for name := range maps.Keys(names) {
 		a.members[name] = a.set.intern(step(a.nodes, name))
 	}
+	// A wildcard below a class is about its instances, which share the class's path.
+	if !slices.ContainsFunc(a.nodes, func(n *node) bool { return n.children[called] != nil }) && !strings.HasSuffix(a.nodes[0].path, anything) &&
+		slices.ContainsFunc(a.nodes, func(n *node) bool { return n.children[anything] != nil }) {
+		delete(a.members, called)
+	}
 }
 
 // step finds the nodes one segment below the given ones, exact matches before wildcards.

@@ -134,7 +134,7 @@ func (r *run) textBehavior(op model.Op, o operands, c *call) value {
 		if text := o.at(0).constant(); text != nil && text.literal == ir.String && isASCII(text.name) {
 			return r.number(len(text.name))
 		}
-		return r.with(r.checked(o.at(0), r.models.All, 0), r.scalar(o.at(0))...)
+		return r.with(r.test(o.at(0), false), r.scalar(o.at(0))...)
 	case model.OpNormalize:
 		return r.normalize(valuesOf(o)...)
 	case model.OpCapture:
@@ -192,12 +192,12 @@ func (r *run) testBehavior(op model.Op, o operands) value {
 		}
 		return r.checked(y, r.models.All, flagTruthy)
 	case model.OpEmpty:
-		return r.checked(x, r.models.All, flagTruthy)
+		return r.test(x, true)
 	case model.OpStartsWith:
 		return r.startsWith(x, y)
 	case model.OpEndsWith:
 		if strings.HasPrefix(r.outlineOf(y), ".") && r.isTrusted(y) {
-			return r.checked(r.keep(x, func(a *atom) bool { return a.has(flagHost) }), r.models.URL, flagTruthy)
+			return r.checked(x, r.models.URL, flagTruthy|flagHost)
 		}
 		return nil
 	default:

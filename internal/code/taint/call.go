@@ -74,19 +74,14 @@ func (r *run) callValue(callee value, c *call) value {
 	if r.nesting >= maxNesting {
 		return r.callUnknown(nil, c)
 	}
-	targets := r.keep(callee, (*atom).isCallable)
+	targets := r.with(r.keep(callee, (*atom).isCallable), r.invokers(callee)...)
 	for i := range callee {
-		switch a := &callee[i]; {
-		case a.kind == kindModule:
+		if a := &callee[i]; a.kind == kindModule {
 			whole := r.declValues(r.exported(a.name, ir.Whole))
 			if len(whole) == 0 {
 				whole = r.moduleMember(a.name, ir.Default)
 			}
 			targets = r.with(targets, r.keep(whole, (*atom).isCallable)...)
-		case a.kind == kindInstance && a.isType():
-			for _, decl := range r.findMember(a.name, ir.Invoke).decls {
-				targets = r.with(targets, r.bind(methodAtom(a, decl.Unit), callee, nil))
-			}
 		}
 	}
 	if targets.has(kindFunc) {
@@ -102,6 +97,19 @@ func (r *run) callValue(callee value, c *call) value {
 		}
 	}
 	return r.with(r.callUnknown(callee, c), foreign(callee)...)
+}
+
+// invokers returns the methods that run when the instances among v are called.
+func (r *run) invokers(v value) value {
+	var methods value
+	for i := range v {
+		if a := &v[i]; a.kind == kindInstance && a.isType() {
+			for _, decl := range r.findMember(a.name, ir.Invoke).decls {
+				methods = r.add(methods, r.bind(methodAtom(a, decl.Unit), v, nil))
+			}
+		}
+	}
+	return methods
 }
 
 // foreign says that what a library without a model returns is the library's too.
@@ -415,13 +423,14 @@ func (r *run) callUnknown(callee value, c *call) value {
 
 // callBack runs the functions among a call's arguments with data, and returns the data that they give back.
 func (r *run) callBack(c *call, data value) value {
+	if r.slice != nil {
+		return nil
+	}
 	var results value
 	for _, arg := range c.args {
-		for i := range arg.value {
-			fn := &arg.value[i]
-			if fn.kind != kindFunc && fn.kind != kindResolver || r.slice != nil {
-				continue
-			}
+		functions := r.with(r.keep(arg.value, func(a *atom) bool { return a.kind == kindFunc || a.kind == kindResolver }), r.invokers(arg.value)...)
+		for i := range functions {
+			fn := &functions[i]
 			r.maybe(func() {
 				result := r.callTarget(fn, &call{args: []argument{{value: data, spread: ir.SpreadElements}}})
 				results = r.with(results, r.derive(r.salt(), flagOpaque, 0, result)...)

@@ -55,6 +55,7 @@ func (r *run) execute(v ir.Value) value {
 		found, _ := r.undeclared(in.Name)
 		return found
 	case ir.OpLoad:
+		r.mayThrow = true
 		if in.Name == "" {
 			return r.index(r.operand(in.X), r.operand(in.Y))
 		}

@@ -49,7 +49,7 @@ func (r *run) applies(fact, a *atom) bool {
 	switch {
 	case fact.loc == 0:
 		return true
-	case a.kind == kindAPI, fact.has(flagNormalized) && !a.has(flagNormalized):
+	case a.kind == kindAPI, fact.flags&confining&^a.flags != 0:
 		return false
 	case fact.via != 0:
 		return fact.loc == a.loc && fact.via == a.via
@@ -59,7 +59,7 @@ func (r *run) applies(fact, a *atom) bool {
 }
 
 // checked returns the conditions which say that the data of v is safe. Of f,
-// flagTruthy is the outcome that shows it; flagOrigin and flagNormalized qualify it.
+// flagTruthy is the outcome that shows it; flagOrigin and confining qualify it.
 func (r *run) checked(v value, safe model.Mask, f flags) value {
 	if safe == 0 {
 		return nil
@@ -71,10 +71,10 @@ func (r *run) checked(v value, safe model.Mask, f flags) value {
 			continue
 		}
 		when := atom{kind: kindWhen, loc: a.loc, via: a.via, safe: safe, flags: f}
-		switch {
-		case f&flagNormalized == 0:
-		case a.has(flagNormalized):
-			when.flags = f&^flagNormalized | flagOrigin
+		switch needed := f & confining; {
+		case needed == 0:
+		case a.flags&needed == needed:
+			when.flags = f&^confining | flagOrigin
 		case !r.isOpenRef(a):
 			continue
 		}
@@ -86,7 +86,7 @@ func (r *run) checked(v value, safe model.Mask, f flags) value {
 		if a.has(flagNormalized) {
 			confined = r.models.Path
 		}
-		if a.has(flagHost) && safe&confined != 0 {
+		if a.has(confining) && safe&confined != 0 {
 			out = r.add(out, atom{kind: kindWhen, loc: a.loc, safe: confined, flags: f&flagTruthy | flagOrigin})
 		}
 	}
@@ -96,6 +96,10 @@ func (r *run) checked(v value, safe model.Mask, f flags) value {
 // conditions returns what follows from v having the given truth, as facts.
 func (r *run) conditions(v value, truthy bool) value {
 	var out value
+	// A list of complaints is empty only if its checks passed.
+	if list := r.onlyRef(v); r.isObject(list) {
+		out = r.conditions(r.storedField(list, fieldLength), truthy)
+	}
 	for _, a := range v {
 		if a.kind == kindWhen && a.has(flagTruthy) == truthy {
 			a.flags &^= flagTruthy
@@ -140,10 +144,16 @@ func (r *run) commonFacts(a, b value) value {
 	for _, x := range a {
 		for i := range b {
 			y := &b[i]
-			if x.loc == y.loc && x.via == y.via && (x.flags^y.flags)&flagNormalized == 0 && x.safe&y.safe != 0 {
-				both := x
-				both.safe, both.flags = x.safe&y.safe, x.flags&y.flags
-				out = r.add(out, both)
+			if (x.flags^y.flags)&confining != 0 || x.safe&y.safe == 0 {
+				continue
+			}
+			narrow, wide := x, y
+			if y.loc > x.loc || y.via != 0 {
+				narrow, wide = *y, &x
+			}
+			if wide.loc == narrow.loc && wide.via == narrow.via || wide.via == 0 && wide.loc != 0 && !narrow.isOutcome() && r.isWithin(narrow.loc, wide.loc) {
+				narrow.safe, narrow.flags = x.safe&y.safe, x.flags&y.flags
+				out = r.add(out, narrow)
 			}
 		}
 	}

@@ -233,6 +233,9 @@ func (r *run) push(list, item value) {
 		return
 	}
 	r.pushUnplaced(list, item)
+	if r.isObject(r.onlyRef(list)) {
+		r.setField(list, fieldLength, r.one(atom{kind: kindTruth, flags: flagTruthy}))
+	}
 }
 
 // pushUnplaced adds an element after those whose positions are known.

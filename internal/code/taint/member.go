@@ -278,7 +278,11 @@ func (r *run) replace(arg argument, v value) {
 	case arg.from == ir.None:
 	case in.Op == ir.OpGet || in.Op == ir.OpAddress:
 		r.setVariable(ir.Var(in.Ref), v)
-	case in.Op == ir.OpLoad && in.Name != "" && !isInternal(in.Name):
-		r.setField(r.operand(in.X), in.Name, v)
+	case in.Op != ir.OpLoad || isInternal(in.Name):
+	case r.operand(in.X).any(func(a *atom) bool { return a.kind == kindModule || a.kind == kindClass || a.has(flagNamespace) }):
+	case in.Name != "":
+		r.setField(r.mutable(r.argument(in.X)), in.Name, v)
+	default:
+		r.storeIndex(r.argument(in.X), r.operand(in.Y), v)
 	}
 }

@@ -119,24 +119,27 @@ func (r *run) equality(x, y value) value {
 	case c != nil && c.literal == ir.Bool:
 		return r.test(x, false)
 	}
-	var out value
+	return r.with(r.equalling(x, y), r.equalling(y, x)...)
+}
+
+// equalling returns what x is shown to be safe for by being equal to y.
+func (r *run) equalling(x, y value) value {
 	if r.isFixed(y, x) {
-		out = r.checked(x, r.models.All, flagTruthy)
+		return r.checked(x, r.models.All, flagTruthy)
 	}
-	if r.isFixed(x, y) {
-		out = r.with(out, r.checked(y, r.models.All, flagTruthy)...)
-	}
-	return out
+	return r.checked(x, r.contents(y).safety(), flagTruthy)
 }
 
 // isFixed reports whether v is out of an attacker's reach, so that another value's equalling it proves
-// something. A parameter is, if it looks like an entry of an allow-list or like a base to stay within.
+// something. A parameter is, if it looks like a base to stay within or like an entry of an allow-list:
+// in a callback that compares its parameter with a captured value, the latter is what is being checked.
 func (r *run) isFixed(v, other value) bool {
-	isEntry := other.any(func(a *atom) bool {
-		return a.has(flagHost) || a.carries() && r.locs[a.loc].root == rootEnv && r.fn.Name == ""
-	})
+	comesFrom := func(root rootKind) bool {
+		return r.fn.Name == "" && other.any(func(a *atom) bool { return a.carries() && r.locs[a.loc].root == root })
+	}
+	isEntry := comesFrom(rootEnv) || other.any(func(a *atom) bool { return a.has(flagHost | flagNormalized) })
 	return !r.contents(v).any(func(a *atom) bool {
 		loc := &r.locs[a.loc]
-		return loc.root == rootSource || loc.root == rootParam && !loc.many && !isEntry
+		return loc.root == rootSource || loc.root == rootParam && !loc.many && !isEntry || loc.root == rootEnv && comesFrom(rootParam)
 	})
 }

@@ -104,7 +104,9 @@ func (r *run) port(c *call, port *model.Port) []argument {
 	for _, field := range port.Fields {
 		for i := range args {
 			// Text has no fields, and an argument that may be either has its own port.
-			holder := r.keep(args[i].value, func(a *atom) bool { return a.kind != kindData || !a.has(flagBuilt) })
+			holder := r.keep(args[i].value, func(a *atom) bool {
+				return (a.kind != kindData || !a.has(flagBuilt)) && (port.Else == nil || a.kind != kindData && !r.isSourceAtom(a))
+			})
 			args[i] = argument{value: r.load(holder, field)}
 		}
 		args = slices.DeleteFunc(args, func(arg argument) bool { return len(arg.value) == 0 })

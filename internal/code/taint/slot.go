@@ -95,13 +95,14 @@ func (r *run) solveField(key fieldKey) *Summary {
 	f := r.outline.fields[key]
 	s := r.startSlice()
 	held := r.typed(nil, f.declared)
-	stores := 0
+	stores, once := 0, false
 	for _, write := range r.outline.writesFrom(f.lastWrite) {
 		s.in(write.fn, func() {
 			in := &r.fn.Instrs[write.instr]
 			switch base := &r.fn.Instrs[in.X]; {
 			case in.Op == ir.OpStore && base.Op != ir.OpLoad:
 				stores++
+				once = stores == 1 && write.fn == r.outline.File.Classes[key.class].Owner
 				held = r.gather(held, s.operand(in.Z))
 			case base.Name == key.name && r.fn.Instrs[base.X].Op != ir.OpLoad:
 				// The field is being changed, so reading it must not ask for this very slot.
@@ -110,12 +111,12 @@ func (r *run) solveField(key fieldKey) *Summary {
 			}
 		})
 	}
-	summary := r.exportSlot(r.typed(held, f.declared), slotTraits{once: stores == 1, plain: stores == 1 && f.static && f.lastWrite != 0})
+	summary := r.exportSlot(r.typed(held, f.declared), slotTraits{once: once, plain: once && f.static})
 	if f.static {
 		summary.flags |= summaryStatic
 	}
 	switch {
-	case f.static && stores == 1 && held.any(func(a *atom) bool { return a.kind == kindAPI && a.name != "" && r.models.API(a.name).Data && r.models.API(a.name).Scalar }):
+	case once && held.any(r.isConverter):
 		// A library's descriptor, such as a form's IntegerField, converts the field.
 		summary.flags |= summaryScalar
 	case f.declared == nil || !r.resolveType(f.declared).scalar:
@@ -125,6 +126,10 @@ func (r *run) solveField(key fieldKey) *Summary {
 		summary.flags |= summaryScalar
 	}
 	return summary
+}
+
+func (r *run) isConverter(a *atom) bool {
+	return a.kind == kindAPI && a.name != "" && r.models.API(a.name).Data && r.models.API(a.name).Scalar
 }
 
 type slotTraits struct {

@@ -33,7 +33,7 @@ type flags uint16
 
 const (
 	flagBuilt      flags = 1 << iota // joined to other text
-	flagNormalized                   // a path without ".."; on kindWhen, holds only for those
+	flagNormalized                   // a path without ".."
 	flagHost                         // the part that confines the rest: a URL's host or a path's leading folders
 	flagOpaque                       // the result of a call that has no model
 	flagGuessed                      // reached through a guess, so of medium confidence
@@ -49,6 +49,9 @@ const (
 	flagHinted    // declared to be a number or a Boolean, by a type that nothing enforces
 	flagOnClass   // a method read from its class
 
+	// confining are the kinds of data whose check holds for what they were made from.
+	// On kindWhen, they say that the condition holds only for such data.
+	confining = flagNormalized | flagHost
 	// weakFlags hold for a join only if they hold for both sides.
 	weakFlags = flagNormalized | flagHost | flagOpaque | flagUnsureHost | flagHinted
 )
@@ -175,7 +178,7 @@ func (r *run) add(v value, a atom) value {
 	case literals >= maxLiterals && (a.kind == kindConst || a.kind == kindText):
 		return r.add(v, atom{})
 	case len(v) >= widenAt && a.carries() && r.locs[a.loc].root == rootParam && r.locs[a.loc].parent != 0:
-		a.kind, a.loc = kindData, r.rootOf(a.loc)
+		a.kind, a.loc, a.flags = kindData, r.rootOf(a.loc), a.flags|flagGuessed
 		return r.add(v, a)
 	case len(v) >= widenAt && a.carries() && r.locs[a.loc].root != rootParam && !r.isSourceAtom(&a):
 		return v
