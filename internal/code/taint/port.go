@@ -105,7 +105,7 @@ func (r *run) port(c *call, port *model.Port) []argument {
 		for i := range args {
 			// Text has no fields, and an argument that may be either has its own port.
 			holder := r.keep(args[i].value, func(a *atom) bool {
-				return (a.kind != kindData || !a.has(flagBuilt)) && (port.Else == nil || a.kind != kindData && !r.isSourceAtom(a))
+				return (a.kind != kindData || !a.has(flagBuilt)) && (port.Else == nil || a.kind == kindRef && !r.isSourceAtom(a))
 			})
 			args[i] = argument{value: r.load(holder, field)}
 		}
