@@ -58,6 +58,7 @@ func TestPathsKeepTheRepositoryAsContext(t *testing.T) {
 		result := scanned(t, f.Sub(test.from), Request{Paths: strings.Fields(test.paths)})
 		expect(t, findings(result)+gaps(result), test.want)
 	}
+	expect(t, findings(scanned(t, f, Request{Paths: []string{"other"}, PathsFrom: f.Dir})), "other/a.js:2")
 }
 
 func TestPathsInSeveralProjects(t *testing.T) {

@@ -29,6 +29,8 @@ type Request struct {
 	Dir string
 	// Paths default to Dir for Full, and to the whole repository for Diff and Staged.
 	Paths []string
+	// PathsFrom is the real, absolute folder that the result's paths start from. "" is the scanned root.
+	PathsFrom string
 	// BaseRef defaults to HEAD.
 	BaseRef string
 	// Label names Content. One that ends in .diff or .patch makes it a unified diff.

@@ -31,6 +31,7 @@ func Run(ctx context.Context, r Request, s Supervision) (finding.Result, error) 
 	if err != nil {
 		return finding.Result{}, cannotStart(ctx, err)
 	}
+	root = cmp.Or(r.PathsFrom, root)
 	total := outcome{Result: emptyResult(r.Mode)}
 	for _, t := range targets {
 		part, err := scanTarget(ctx, r, s, t)

@@ -27,12 +27,6 @@ type target struct {
 	dir string
 }
 
-// Root returns the absolute folder that a result's paths are relative to, or "" if the request cannot start.
-func Root(r Request) string {
-	root, _, _ := resolve(r)
-	return root
-}
-
 // ProjectRoot returns the folder whose settings govern a file or folder: its
 // repository's top level, else the nearest folder upwards with a settings file,
 // else the folder itself.
