@@ -56,13 +56,13 @@ behaviors:
   - {api: '*.{read,readline,readlines,getvalue}', op: derive, of: self}
 
   - {api: re.compile, op: pattern, of: 0|pattern}
-  - {api: re.match, op: matchStart, of: [0|pattern, 1|string]}
-  - {api: re.fullmatch, op: matchWhole, of: [0|pattern, 1|string]}
+  - {api: re.match, op: matchStart, of: [0|pattern, 1|string, 1|string]}
+  - {api: re.fullmatch, op: matchWhole, of: [0|pattern, 1|string, 1|string]}
   - {api: re.search, op: capture, of: [0|pattern, 1|string]}
   - {api: re.sub, op: replacePattern, of: [2|string, 0|pattern, 1|repl]}
   - {api: 're.{findall,finditer,split}', op: derive, of: 1|string}
-  - {api: [re.Pattern.match, '*.match'], op: matchStart, of: [self, 0]}
-  - {api: [re.Pattern.fullmatch, '*.fullmatch'], op: matchWhole, of: [self, 0]}
+  - {api: [re.Pattern.match, '*.match'], op: matchStart, of: [self, 0, 0]}
+  - {api: [re.Pattern.fullmatch, '*.fullmatch'], op: matchWhole, of: [self, 0, 0]}
   - {api: re.Pattern.search, op: capture, of: [self, 0]}
   - {api: [re.Pattern.sub, '*.sub'], op: replacePattern, of: [1|string, self, 0|repl]}
   - {api: 're.Pattern.{findall,finditer,split}', op: derive, of: 0}

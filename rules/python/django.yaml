@@ -15,6 +15,11 @@ types:
   - {api: 'django.db.models.{expressions,query}', is: django.db.models}
   - {api: 'django.contrib.auth.{models.{User,AbstractUser,AbstractBaseUser,Group},get_user_model()}', extends: django.db.models.Model}
   - {api: [django.db.models.Model.objects, django.db.models.Manager, 'django.db.models.QuerySet.*()'], is: django.db.models.QuerySet}
+  - {api: 'django.forms.ModelForm', extends: django.forms.Form}
+  - {api: 'rest_framework.serializers.{,Hyperlinked}ModelSerializer', extends: rest_framework.serializers.Serializer}
+  - api: '{django.forms,rest_framework.serializers}.{Integer,Float,Decimal,Boolean,Date,DateTime,Time,UUID,Slug,Choice,TypedChoice,MultipleChoice,ModelChoice,ModelMultipleChoice,PrimaryKeyRelated}Field()'
+    scalar: true
+    data: true
   - {api: django.template.engines.*, is: django.template.Engine}
 
 sources:
@@ -71,6 +76,8 @@ guards:
   - {api: 'django.core.validators.validate_{slug,ipv4_address,ipv46_address}', args: 0, outcome: returns, rules: [sql-injection, command-injection, path-traversal, xss]}
 
 behaviors:
+  - {api: django.forms.Form.cleaned_data, op: same, of: self, read: true}
+  - {api: rest_framework.serializers.Serializer.validated_data, op: conform, of: [self, self.data], read: true}
   - api: ['django.db.models.QuerySet.*', 'django.shortcuts.{render,redirect,get_object_or_404,aget_object_or_404,get_list_or_404}', 'django.urls.reverse{,_lazy}', 'django.template.loader.**',
       django.template.Template.render, 'django.core.cache.cache.*', 'django.contrib.auth.authenticate', 'django.core.signing.**']
     op: clean

@@ -41,7 +41,7 @@ routes:
   - {extends: starlette.endpoints.HTTPEndpoint, function: [get, post, put, patch, delete], parameters: *request}
 
 callbacks:
-  - {api: *injected, handler: 0|dependency, rest: *parameter, except: *injected}
+  - {api: *injected, handler: 0|dependency, rest: *parameter, except: *injected, provides: true}
 
 sinks:
   - {api: fastapi.HTMLResponse, args: 0|content, rule: xss, fix: *escape}
@@ -53,6 +53,6 @@ sinks:
   - {api: fastapi.FileResponse, args: 0|path, rule: path-traversal, fix: 'Resolve the path and check it, as in p = (base / name).resolve() and p.is_relative_to(base), or mount StaticFiles.'}
 
 behaviors:
-  - {api: *injected, op: call, of: 0|dependency}
+  - {api: 'pydantic.BaseModel.{model_validate,model_validate_json,parse_obj,parse_raw}', op: conform, of: [self, 0]}
   - {api: ['fastapi.{HTML,JSON,PlainText,Redirect,File,Streaming,}Response', 'fastapi.{Query,Path,Body,Form,File,Header,Cookie}', fastapi.Request.url_for, '*.TemplateResponse'], op: clean}
   - {api: ['pydantic.BaseModel.{model_dump,dict,model_copy}', '*.model_dump'], op: copy, of: self}
