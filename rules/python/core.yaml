@@ -19,7 +19,8 @@ guards:
   - {api: '*.{isdigit,isdecimal,isnumeric,isalpha,isalnum}', args: self}
   - {api: '*.isidentifier', args: self, rules: [sql-injection, command-injection, path-traversal, xss, open-redirect, xxe]}
   - {api: isinstance, when: {arg: 1, type: [int, float, bool]}, unless: {arg: 1, type: [str, bytes]}, args: 0}
-  - {api: ['{int,float}', uuid.UUID, decimal.Decimal, 'datetime.{date,datetime}.fromisoformat'], args: 0, outcome: returns}
+  - {api: ['{int,float}', uuid.UUID, decimal.Decimal, 'datetime.{date,datetime}.fromisoformat'], args: 0, outcome: returns,
+      rules: [sql-injection, command-injection, code-injection, path-traversal, ssrf, xss, open-redirect]}
 
 behaviors:
   - {api: '*.(in)', op: contains, of: [self, 0]}
@@ -75,8 +76,9 @@ behaviors:
   - {api: ['{sorted,reversed}'], op: values, of: 0}
   - {api: filter, op: values, of: 1}
   - {api: array.array, op: copy, of: 1}
-  - {api: '*.{copy,to_dict}', op: copy, of: self}
+  - {api: '*.{copy,to_dict,difference}', op: copy, of: self}
   - {api: [itertools.chain, collections.ChainMap], op: copy, of: 0+}
+  - {api: '*.intersection', op: clean}
   - {api: '*.union', op: copy, of: [self, 0+]}
   - {api: '*.{append,add}', op: append, of: [self, 0]}
   - {api: '*.{insert,appendleft,put_nowait}', op: insert, of: [self, -1]}

@@ -49,11 +49,12 @@ callbacks:
 
 sinks:
   - api: django.http.HttpResponse
-    unless: {arg: 1|content_type, matches: '^(?:text/(?:plain|csv|event-stream|calendar|css|yaml)|application/(?:json|octet-stream|pdf|zip|vnd|x-|yaml)|image/(?:png|jpe?g|gif))'}
+    unless: {arg: 1|content_type}
     args: 0|content
     textOnly: true
     rule: xss
-    fix: Render a template, build the text with format_html("<b>{}</b>", value), or return a JsonResponse.
+    fix: &html Render a template, build the text with format_html("<b>{}</b>", value), or return a JsonResponse.
+  - {api: django.http.HttpResponse, when: {arg: 1|content_type, matches: 'html|svg'}, args: 0|content, textOnly: true, rule: xss, fix: *html}
   - {api: ['django.utils.{safestring,html}.{mark_safe,SafeString}', django.utils.html.format_html], args: 0, rule: xss, fix: 'Write format_html("<b>{}</b>", value) with a constant first argument, which escapes the value.'}
   - api: [django.shortcuts.redirect, 'django.http.HttpResponse{,Permanent}Redirect']
     args: 0|to|redirect_to
@@ -76,9 +77,10 @@ guards:
   - {api: 'django.core.validators.validate_{slug,ipv4_address,ipv46_address}', args: 0, outcome: returns, rules: [sql-injection, command-injection, path-traversal, xss]}
 
 behaviors:
+  - {api: '*.pk', op: number, of: self, read: true}
   - {api: django.forms.Form.cleaned_data, op: same, of: self, read: true}
   - {api: rest_framework.serializers.Serializer.validated_data, op: conform, of: [self, self.data], read: true}
   - api: ['django.db.models.QuerySet.*', 'django.shortcuts.{render,redirect,get_object_or_404,aget_object_or_404,get_list_or_404}', 'django.urls.reverse{,_lazy}', 'django.template.loader.**',
-      django.template.Template.render, 'django.core.cache.cache.*', 'django.contrib.auth.authenticate', 'django.core.signing.**']
+      django.template.Template.render, 'django.core.cache.cache.*', 'django.contrib.auth.authenticate', 'django.core.signing.**', '*.get_absolute_url']
     op: clean
   - {api: ['django.utils.encoding.{force_str,smart_str,force_bytes,iri_to_uri}', 'django.utils.translation.gettext{,_lazy}'], op: tidy, of: 0}

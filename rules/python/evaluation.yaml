@@ -9,7 +9,8 @@ types:
   - {api: ['jinja2.Environment.{from_string,get_template}()', 'jinja2.sandbox.{,Immutable}SandboxedEnvironment.{from_string,get_template}()'], is: jinja2.LoadedTemplate}
   - {api: jinja2.Template(), when: {arg: autoescape}, is: jinja2.LoadedTemplate}
   - {api: jinja2.Template(), when: {arg: 0, matches: '\|\s*e(scape)?\b|autoescape'}, is: jinja2.LoadedTemplate}
-  - {api: jinja2.Template(), is: jinja2.Template}
+  - {api: jinja2.Template(), when: {arg: 0, matches: '\{\{'}, is: jinja2.BareTemplate}
+  - {api: jinja2.Template(), is: jinja2.LoadedTemplate}
   - {api: 'pandas.read_{csv,excel,parquet,json,sql,sql_query}()', is: pandas.DataFrame}
 
 sinks:
@@ -29,5 +30,5 @@ sinks:
 behaviors:
   - {api: compile, op: derive, of: 0|source}
   - {api: ['{eval,exec}', jinja2.Template, 'jinja2.Environment.{from_string,get_template}', 'jinja2.LoadedTemplate.*', 'pandas.DataFrame.{query,eval}'], op: clean}
-  # A bare Template escapes nothing.
-  - {api: jinja2.Template.render, op: derive, of: '*'}
+  # Without autoescape, a template whose text has no escape filter writes its values as they are.
+  - {api: jinja2.BareTemplate.render, op: derive, of: '*'}

@@ -24,11 +24,11 @@ sources:
   - {api: 'fastapi.WebSocket.{receive,{receive,iter}_{text,json,bytes}}()', label: socket message}
 
 routes:
-  - annotation: 'fastapi.FastAPI.{get,post,put,patch,delete,head,options,api_route,websocket}'
+  - annotation: ['fastapi.FastAPI.{get,post,put,patch,delete,head,options,api_route,websocket}', '*.{get,post,put,delete}']
     path: 0|path
     rest: &parameter {source: request parameter}
     except: &injected [fastapi.Depends, fastapi.Security]
-    safeInPath: &converted '\{(\w+):(?:int|float|uuid)\}'
+    safeInPath: &converted '\{(\w+):(?:int|float|uuid)\}|<(?:int|float|uuid):(\w+)>'
     # Text is sent as JSON unless the route or the application asks for HTML, which markup gives away.
     returns: &html
       rule: xss

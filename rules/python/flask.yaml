@@ -25,7 +25,7 @@ sources:
   - {api: 'flask_{restful,restx}.reqparse.RequestParser.parse_args()', label: request parameter}
 
 routes:
-  - annotation: 'flask.Flask.{route,get,post,put,patch,delete}'
+  - annotation: ['flask.Flask.{route,get,post,put,patch,delete}', '*.route']
     path: 0|rule
     rest: &parameter {source: path parameter}
     safeInPath: &converted '<(?:int|float|uuid|any)(?:\([^)]*\))?:(\w+)>'
@@ -43,11 +43,12 @@ callbacks:
 
 sinks:
   - api: flask.Response
-    unless: {arg: mimetype|content_type, matches: &other '^(?:text/(?:plain|csv|event-stream|calendar|css)|application/(?:json|octet-stream|pdf|zip|vnd|x-)|image/(?:png|jpe?g|gif))'}
+    unless: {arg: mimetype|content_type}
     args: 0|response
     textOnly: true
     rule: xss
-    fix: Render a template, wrap the value in markupsafe.escape(), or set a mimetype that is not HTML.
+    fix: &escape Render a template, wrap the value in markupsafe.escape(), or set a mimetype that is not HTML.
+  - {api: flask.Response, when: {arg: mimetype|content_type, matches: &markup 'html|svg'}, args: 0|response, textOnly: true, rule: xss, fix: *escape}
   - api: [flask.redirect, werkzeug.utils.redirect]
     args: 0|location
     rule: open-redirect
@@ -65,7 +66,7 @@ sanitizers:
   - {api: ['werkzeug.{utils,security}.safe_join', flask.safe_join], rules: path-traversal}
 
 hardeners:
-  - {api: '*.{mimetype,content_type,Content-Type}=', when: {arg: 0, matches: *other}, rules: xss}
+  - {api: '*.{mimetype,content_type,Content-Type}=', unless: {arg: 0, matches: *markup}, rules: xss}
 
 behaviors:
   # Its body is judged where the view returns it, once its content type is known.
