@@ -28,11 +28,11 @@ type checkout struct {
 
 // checkout returns the view at a working tree's top level, which a walk knows as top.
 func (w *Workspace) checkout(ctx context.Context, top string) (*checkout, error) {
-	index, err := w.Index(ctx)
+	tracked, err := w.tracked(ctx)
 	if err != nil {
 		return nil, err
 	}
-	return &checkout{top: top, dir: top, tracked: index.Files, excludes: sync.OnceValue(func() []ignorePattern {
+	return &checkout{top: top, dir: top, tracked: tracked, excludes: sync.OnceValue(func() []ignorePattern {
 		var patterns []ignorePattern
 		files, _ := w.Repo.ExcludeFiles(ctx) // without them, more is scanned
 		for _, file := range files {

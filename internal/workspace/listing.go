@@ -5,6 +5,8 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"slices"
+	"strings"
 
 	"github.com/zeebo/xxh3"
 
@@ -26,18 +28,24 @@ func (w *Workspace) Commit(ctx context.Context, commit git.ID) (*Snapshot, error
 	if err != nil {
 		return nil, err
 	}
-	snapshot.Files = w.wanted(entries)
+	snapshot.Files = slices.DeleteFunc(w.wanted(entries), isWitness)
 	var e encoder
 	e.files(snapshot.Files)
 	w.Store.Put(name, e)
 	return snapshot, nil
 }
 
-// Index returns the snapshot of git's index. It asks git only when the index has changed.
+// Index returns the snapshot of git's index.
 func (w *Workspace) Index(ctx context.Context) (*Snapshot, error) {
+	files, err := w.tracked(ctx)
+	return &Snapshot{Files: slices.DeleteFunc(files, isWitness), workspace: w}, err
+}
+
+// tracked lists the index, with witnesses. It asks git only when the index has changed.
+func (w *Workspace) tracked(ctx context.Context) ([]File, error) {
 	name, version := "index "+w.Root, indexVersion(w.Repo.IndexFile)
 	if cached := decoder(w.Store.Get(name)); cached != nil && cached.text() == version {
-		return &Snapshot{Files: cached.files(), workspace: w}, nil
+		return cached.files(), nil
 	}
 	entries, err := w.Repo.Index(ctx)
 	if err != nil {
@@ -50,7 +58,7 @@ func (w *Workspace) Index(ctx context.Context) (*Snapshot, error) {
 		e.files(files)
 		w.Store.Put(name, e)
 	}
-	return &Snapshot{Files: files, workspace: w}, nil
+	return files, nil
 }
 
 // indexVersion identifies an index by its content, as its timestamp is often too fresh. It is "" if that is unknown.
@@ -72,15 +80,22 @@ func indexVersion(path string) string {
 	return string(digest.Sum(nil))
 }
 
+// wanted returns the entries that snapshots hold, and a witness of each folder that has only others.
 func (w *Workspace) wanted(entries []git.Entry) []File {
 	files := make([]File, 0, len(entries))
 	for _, e := range entries {
-		if (e.Kind != git.Regular || w.Wants(e.Path)) && filepath.IsLocal(e.Path) {
+		switch {
+		case !filepath.IsLocal(e.Path):
+		case e.Kind != git.Regular || w.Wants(e.Path):
 			files = append(files, File{Path: e.Path, ID: e.ID, Kind: Kind(e.Kind), Sparse: e.Sparse, Conflicted: e.Conflicted, origin: inGit})
+		case len(files) == 0 || !strings.HasPrefix(files[len(files)-1].Path, parent(e.Path)+"/"):
+			files = append(files, File{Path: e.Path, Kind: witness})
 		}
 	}
 	return files
 }
+
+func isWitness(f File) bool { return f.Kind == witness }
 
 func (e *encoder) files(files []File) {
 	e.count(len(files))

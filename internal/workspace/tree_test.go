@@ -160,7 +160,7 @@ func TestWarmWalkSeesEveryEdit(t *testing.T) {
 	for i := range 20 {
 		f.Write(fmt.Sprintf("d%d/a.py", i), "old")
 	}
-	f.Commit()
+	f.Commit("images/icons/a.png", "")
 	time.Sleep(freshness + 100*time.Millisecond)
 	w := open(t, f)
 	expect(t, changes(t, w), "|")
@@ -168,12 +168,13 @@ func TestWarmWalkSeesEveryEdit(t *testing.T) {
 	listed := 0
 	wants := w.Wants
 	w.Wants = func(path string) bool { listed++; return wants(path) }
-	programs := os.Getenv("PATH")
-	t.Setenv("PATH", "")
+	t.Setenv("GIT_TRACE", f.Path(".git/trace"))
 	if expect(t, changes(t, w), "|"); listed > 0 {
 		t.Error("a warm walk listed a folder")
 	}
-	t.Setenv("PATH", programs)
+	if trace, err := os.ReadFile(f.Path(".git/trace")); err == nil {
+		t.Errorf("a warm walk ran git: %s", trace)
+	}
 	w.Wants = wants
 
 	before, err := os.Stat(f.Path("d1/a.py"))

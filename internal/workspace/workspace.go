@@ -56,6 +56,9 @@ const (
 	Repository = Kind(git.Submodule) // a submodule, or an untracked repository
 	Special    = Repository + 1      // a pipe, socket or device
 	Unlistable = Repository + 2      // a folder that cannot be read
+
+	// witness is an unwanted file, listed only to show that git tracks its folder.
+	witness = Repository + 3
 )
 
 type origin uint8
