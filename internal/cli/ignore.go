@@ -60,7 +60,7 @@ func ignore(ctx context.Context, id, reason string, untrusted []string) error {
 		_, err = fmt.Printf("Already suppressed: %s. Nothing was changed.\n", what)
 		return err
 	}
-	_, err = fmt.Printf("Suppressed %s in %s.\n", what, report.Plain(fromHere(filepath.Join(root, config.ProjectFile))))
+	_, err = fmt.Printf("Suppressed %s in %s.\n", what, report.Plain(relative(workingDir(), filepath.Join(root, config.ProjectFile))))
 	return err
 }
 

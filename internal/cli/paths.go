@@ -3,16 +3,41 @@ package cli
 import (
 	"os"
 	"path/filepath"
+
+	"stile/internal/report"
+	"stile/internal/scan"
 )
 
-// fromHere spells an absolute path from the working directory.
-func fromHere(path string) string {
-	here, err := os.Getwd()
-	if err != nil {
-		return path
+// pathsFrom returns the folder that a format's reader expects paths to start from, or "" for the scanned one.
+func pathsFrom(format report.Format, r scan.Request, project string) string {
+	here := workingDir()
+	switch {
+	case format == report.JSON || r.Mode == scan.Stdin || len(r.Paths) > 1:
+		return ""
+	case format != report.Text:
+		return project
+	case contains(here, project) || contains(project, here):
+		return here
+	default:
+		return ""
 	}
-	if relative, err := filepath.Rel(here, path); err == nil {
-		return relative
+}
+
+// workingDir has no symlinks in it, like the folders of a scan. It is "" if it is gone.
+func workingDir() string {
+	dir, err := os.Getwd()
+	if err == nil {
+		dir, _ = filepath.EvalSymlinks(dir)
+	}
+	return dir
+}
+
+func contains(folder, path string) bool { return filepath.IsLocal(relative(folder, path)) }
+
+// relative spells an absolute path from a folder, if it can.
+func relative(folder, path string) string {
+	if spelled, err := filepath.Rel(folder, path); err == nil {
+		return spelled
 	}
 	return path
 }

@@ -45,21 +45,22 @@ Exit codes:
 			if err != nil {
 				return err
 			}
-			return plan.run(command.Context(), flags.noCache)
+			return plan.run(command.Context())
 		},
 	}
 	flags.register(command.Flags())
 	return command
 }
 
-func (p *scanPlan) run(ctx context.Context, noCache bool) error {
-	_, project, settings, err := locate(ctx, p.request)
+func (p *scanPlan) run(ctx context.Context) error {
+	root, project, settings, err := locate(ctx, p.request)
 	if err != nil {
 		return err
 	}
 	settings = settings.Under(p.settings)
 	request := guard.Configured(p.request, settings)
-	if noCache {
+	request.PathsFrom = pathsFrom(p.format, request, root)
+	if p.noCache {
 		request.CacheDir = ""
 	}
 	if request.Mode == scan.Stdin {

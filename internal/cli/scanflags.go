@@ -57,6 +57,7 @@ type scanPlan struct {
 	format   report.Format
 	output   string
 	progress bool
+	noCache  bool
 	notices  []string
 }
 
@@ -67,6 +68,7 @@ func (f *scanFlags) plan(paths []string) (*scanPlan, error) {
 	p := &scanPlan{
 		request: scan.Request{Mode: f.mode(), Paths: paths, BaseRef: f.baseRef, Label: f.label, Untrusted: f.untrusted, Hints: hints(f.context)},
 		format:  report.Text,
+		noCache: f.noCache,
 	}
 	if f.json {
 		p.format = report.JSON

@@ -83,8 +83,7 @@ func (c *call) judge(result *finding.Result, s *session, root string) Verdict {
 		s.release(fresh)
 		open = findingList("Stile has stopped asking the agent to fix %s. Please review:", serious)
 	}
-	notices := slices.DeleteFunc(slices.Concat(c.notices, result.Notices), func(n string) bool { return n == scan.NothingChanged })
-	remarks := remarks(result, minor, notices)
+	remarks := remarks(result, minor, slices.Concat(c.notices, report.Notices(result)))
 	if !report.Failed(result) {
 		remarks = s.once(remarks)
 	}

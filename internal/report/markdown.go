@@ -25,7 +25,7 @@ func (m markdown) result(r *finding.Result, o Options) {
 		}
 		m.block(lines...)
 	}
-	for _, notice := range r.Notices {
+	for _, notice := range Notices(r) {
 		m.block("**Note:** " + prose(notice))
 	}
 	if line := leftOut(r.Coverage.LeftOut); line != "" {

@@ -159,7 +159,7 @@ func sarifNotifications(r *finding.Result) []object {
 		add("warning", "This change suppresses a finding of "+s.Rule+". Reason: "+s.Reason,
 			sarifLocation(s.Path, object{"startLine": s.Range.Start.Line}))
 	}
-	for _, notice := range r.Notices {
+	for _, notice := range Notices(r) {
 		add("warning", notice)
 	}
 	for _, gap := range r.Coverage.Gaps {

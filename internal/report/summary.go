@@ -9,6 +9,7 @@ import (
 
 	"stile/internal/config"
 	"stile/internal/finding"
+	"stile/internal/scan"
 )
 
 // Summary says in one line what a scan found, and never reads as clean when something went unchecked.
@@ -36,14 +37,25 @@ func outcome(r *finding.Result) string {
 		noun, file = "new finding", "changed file"
 	}
 	files := Count(r.Coverage.FilesScanned, file)
-	switch {
+	switch nothing := slices.IndexFunc(r.Notices, saysNothingWasScanned); {
 	case len(r.Findings) > 0:
 		return fmt.Sprintf("%s (%s), %s scanned", Count(len(r.Findings), noun), bySeverity(r.Findings), files)
+	case nothing >= 0:
+		return strings.TrimSuffix(r.Notices[nothing], ".")
 	case scannedNothing(r):
 		return "Nothing was scanned"
 	default:
 		return fmt.Sprintf("No %ss, %s scanned", noun, files)
 	}
+}
+
+func saysNothingWasScanned(notice string) bool {
+	return notice == scan.NothingChanged || notice == scan.NothingFound
+}
+
+// Notices returns a result's notices, apart from one that nothing was scanned, which is its summary.
+func Notices(r *finding.Result) []string {
+	return slices.DeleteFunc(slices.Clone(r.Notices), saysNothingWasScanned)
 }
 
 func scannedNothing(r *finding.Result) bool {

@@ -100,8 +100,11 @@ func (t text) result(r *finding.Result, o Options) {
 		}
 		t.line()
 	}
-	for _, notice := range r.Notices {
+	for _, notice := range Notices(r) {
 		t.paragraph("Note: ", warning, notice)
+	}
+	if len(r.Findings) > 0 {
+		t.line(t.paint(faint, "Explain a rule: stile rules RULE. Accept a finding: stile ignore ID --reason TEXT."))
 	}
 	if line := leftOut(r.Coverage.LeftOut); line != "" {
 		t.line(t.paint(faint, line))
