@@ -1,0 +1,92 @@
+package main
+
+import (
+	"errors"
+	"flag"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"strconv"
+	"strings"
+	"testing"
+
+	"github.com/rogpeppe/go-internal/testscript"
+	"github.com/rogpeppe/go-internal/txtar"
+
+	"stile/internal/runner"
+)
+
+var update = flag.Bool("update", false, "rewrite the golden output in the transcripts")
+
+func TestMain(m *testing.M) {
+	runner.Serve()
+	testscript.Main(m, map[string]func(){"stile": main})
+}
+
+// TestTranscripts plays the sessions in testdata. Each starts with the files of shop.txtar in the folder shop.
+func TestTranscripts(t *testing.T) {
+	shop, err := txtar.ParseFile("testdata/shop.txtar")
+	if err != nil {
+		t.Fatal(err)
+	}
+	testscript.Run(t, testscript.Params{
+		Dir:           "testdata/transcripts",
+		UpdateScripts: *update,
+		Setup: func(env *testscript.Env) error {
+			env.Vars = append(env.Vars, isolated(filepath.Join(env.WorkDir, "home"))...)
+			return txtar.Write(shop, filepath.Join(env.WorkDir, "shop"))
+		},
+		Cmds: map[string]func(*testscript.TestScript, bool, []string){"exits": exits, "commit": commit, "capture": capture, "hideids": hideIDs},
+	})
+}
+
+// isolated returns variables that keep Stile and git away from the settings of whoever runs the tests.
+func isolated(home string) []string {
+	return []string{
+		"HOME=" + home,
+		"XDG_CONFIG_HOME=" + filepath.Join(home, "config"),
+		"XDG_CACHE_HOME=" + filepath.Join(home, "cache"),
+		"XDG_STATE_HOME=" + filepath.Join(home, "state"),
+		"GIT_CONFIG_NOSYSTEM=1",
+		"GIT_AUTHOR_NAME=test", "GIT_AUTHOR_EMAIL=test@example.com",
+		"GIT_COMMITTER_NAME=test", "GIT_COMMITTER_EMAIL=test@example.com",
+	}
+}
+
+// exits is `exits CODE PROGRAM ARG...`, which runs a program and checks its exit code.
+func exits(ts *testscript.TestScript, _ bool, args []string) {
+	code := 0
+	err := ts.Exec(args[1], args[2:]...)
+	if exit, ok := errors.AsType[*exec.ExitError](err); ok {
+		code, err = exit.ExitCode(), nil
+	}
+	ts.Check(err)
+	if strconv.Itoa(code) != args[0] {
+		ts.Fatalf("exit code %d, want %s", code, args[0])
+	}
+}
+
+// commit commits everything in the current folder, which it makes a repository if need be.
+func commit(ts *testscript.TestScript, _ bool, _ []string) {
+	for _, command := range []string{"init -q -b main", "add -A", "commit -q -m change"} {
+		ts.Check(ts.Exec("git", strings.Fields(command)...))
+	}
+}
+
+var findingID = regexp.MustCompile(`\b[0-9a-f]{16}\b`)
+
+// capture is `capture NAME`, which sets a variable to the first finding ID in the last output.
+func capture(ts *testscript.TestScript, _ bool, args []string) {
+	id := findingID.FindString(ts.ReadFile("stdout"))
+	if id == "" {
+		ts.Fatalf("no finding ID in the output")
+	}
+	ts.Setenv(args[0], id)
+}
+
+// hideIDs replaces finding IDs in the last output, so that golden text does not depend on the hash.
+func hideIDs(ts *testscript.TestScript, _ bool, _ []string) {
+	text := findingID.ReplaceAllString(ts.ReadFile("stdout"), "<id>")
+	_, err := ts.Stdout().Write([]byte(text))
+	ts.Check(err)
+}
