@@ -6,7 +6,7 @@ types:
   - {api: 'bytes.{NewBuffer,NewBufferString}()', is: bytes.Buffer}
   - {api: 'regexp.{Compile,MustCompile,CompilePOSIX,MustCompilePOSIX}()', is: regexp.Regexp}
   - {api: 'encoding/base64.{Std,URL,RawStd,RawURL}Encoding', is: encoding/base64.Encoding}
-  - {api: 'github.com/microcosm-cc/bluemonday.{New,UGC,Strict,StripTags}Policy()', is: github.com/microcosm-cc/bluemonday.Policy}
+  - {api: 'github.com/microcosm-cc/bluemonday.{NewPolicy,UGCPolicy,StrictPolicy,StripTagsPolicy,Policy.*}()', is: github.com/microcosm-cc/bluemonday.Policy}
   - {api: 'github.com/go-playground/validator.New()', is: github.com/go-playground/validator.Validate}
   - {api: strings.NewReplacer(), when: {arg: '*', is: '&lt;'}, is: strings.MarkupReplacer}
   - {api: strings.NewReplacer(), when: {arg: '*', is: /}, unless: {arg: [1, -1], matches: /}, is: strings.SlashReplacer}
@@ -54,6 +54,7 @@ behaviors:
   - {api: '*.(has)', op: contains, of: [self, 0]}
   - {api: '*.(slice)', op: slice, of: [self, 0, 1]}
   - {api: [len, 'unicode/utf8.RuneCountInString', '*.Len'], op: length, of: 0|self}
+  - {api: '*.Size', read: true, op: number, of: self}
   - {api: delete, op: remove, of: [0, 1]}
   - {api: clear, op: clear, of: 0}
   - {api: ['errors.{New,Join}', fmt.Errorf, 'github.com/pkg/errors.{New,Errorf}', 'google.golang.org/grpc/status.{Error,Errorf}'], op: error}
@@ -89,7 +90,7 @@ behaviors:
   - {api: ['{strings,bytes}.EqualFold', bytes.Equal], op: equals, of: [0, 1]}
   - {api: '{strings,bytes}.HasPrefix', op: startsWith, of: [0, 1]}
   - {api: '{strings,bytes}.HasSuffix', op: endsWith, of: [0, 1]}
-  - {api: [slices.Contains, github.com/samber/lo.Contains, '{strings,bytes}.{Contains,ContainsRune}'], op: contains, of: [0, 1]}
+  - {api: ['slices.{Contains,Index}', github.com/samber/lo.Contains, '{strings,bytes}.{Contains,ContainsRune}'], op: contains, of: [0, 1]}
   - {api: 'regexp.{Compile,MustCompile,CompilePOSIX,MustCompilePOSIX}', op: pattern, of: 0}
   - {api: 'regexp.{MatchString,Match}', op: search, of: [0, 1]}
   - {api: 'regexp.Regexp.{MatchString,Match}', op: search, of: [self, 0]}
@@ -98,6 +99,10 @@ behaviors:
 
   # Collections
   - {api: ['slices.{Clone,Concat,Collect,Sorted,Values,Compact}', maps.Clone], op: copy, of: '*'}
+  - {api: [slices.ContainsFunc, slices.IndexFunc, 'github.com/samber/lo.{ContainsBy,SomeBy}'], op: some, of: [0, 1]}
+  - {api: github.com/samber/lo.Filter, op: filter, of: [0, 1]}
+  - {api: github.com/samber/lo.Map, op: transform, of: [0, 1]}
+  - {api: '{strings,bytes}.Map', op: transform, of: [1, 0]}
   - {api: maps.Keys, op: keys, of: 0}
   - {api: maps.Values, op: values, of: 0}
   - {api: cmp.Or, op: derive, of: '*'}

@@ -44,4 +44,5 @@ hardeners:
 behaviors:
   - {api: github.com/gin-gonic/gin.Context.Set, op: put, of: [self, 0, 1]}
   - {api: 'github.com/gin-gonic/gin.Context.{Get,MustGet,GetString}', op: get, of: [self, 0]}
+  - {api: 'github.com/gin-gonic/gin.Context.{ClientIP,RemoteIP,FullPath,GetInt,GetInt64,GetUint,GetBool}', op: clean}
   - {api: github.com/gin-gonic/gin.HandlerFunc, op: same, of: 0}

@@ -46,6 +46,12 @@ guards:
     rules: path-traversal
     origin: true
   - {api: 'strings.{ContainsAny,ContainsRune}', when: {arg: 1, matches: /}, args: 0, outcome: falsy, rules: path-traversal}
+  # A deny-list counts only with every way to start another command.
+  - api: strings.ContainsAny
+    when: [{arg: 1, matches: ;}, {arg: 1, matches: '&'}, {arg: 1, matches: '\|'}, {arg: 1, matches: '\$'}, {arg: 1, matches: '`'}, {arg: 1, matches: '\n'}]
+    args: 0
+    outcome: falsy
+    rules: command-injection
 
 behaviors:
   - {api: ['{path,path/filepath}.{Join,Clean}', 'path/filepath.{Abs,EvalSymlinks}'], op: normalize, of: '*'}

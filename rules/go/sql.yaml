@@ -28,7 +28,7 @@ sinks:
   - {api: ['github.com/jmoiron/sqlx.DB.{Get,Select}Context', 'github.com/jmoiron/sqlx.{Get,Select}', github.com/jackc/pgx.Conn.Prepare], args: 2, rule: sql-injection, fix: *placeholders}
   - {api: [github.com/jackc/pgx.Batch.Queue, gorm.io/gorm/clause.Expr.SQL=], args: 0, rule: sql-injection, fix: *placeholders}
   # A project's own interface in front of a connection.
-  - {api: '*.{Query,QueryRow,Exec}', when: {arg: 0, matches: &statement '(?is)^\s*(select\s.*\bfrom\s|insert\s+into\s|update\s.*\bset\s|delete\s+from\s)'}, args: 0, rule: sql-injection, fix: *placeholders}
+  - {api: '*.{Query,QueryRow,Exec}', when: {arg: 0, matches: &statement '(?is)^\s*(select\s.*\bfrom\s|insert\s+into\s|update\s.*\bset\s|delete\s+from\s|(drop|create|alter|truncate)\s+table\s)'}, args: 0, rule: sql-injection, fix: *placeholders}
   - {api: '*.{Query,QueryRow,Exec}{,Context}', when: {arg: 1, matches: *statement}, args: 1, rule: sql-injection, fix: *placeholders}
 
   # GORM binds a struct or a map, but takes text as SQL.

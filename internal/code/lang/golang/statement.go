@@ -125,10 +125,20 @@ func (l *lowerer) rangeStmt(s *ast.RangeStmt, label string) {
 			l.bind(s.Tok, s.Key, l.firstOfRange(s, collection))
 		}
 		if s.Value != nil {
-			l.bind(s.Tok, s.Value, l.Load(at, collection, ir.Element))
+			l.bind(s.Tok, s.Value, l.Cast(at, l.Load(at, collection, ir.Element), l.scalarElement(s.X)))
 		}
 		l.block(s.Body.List)
 	}})
+}
+
+// scalarElement returns the type of a variable's elements if it is declared to hold numbers or Booleans.
+func (l *lowerer) scalarElement(collection ast.Expr) *ir.Type {
+	if name, ok := collection.(*ast.Ident); ok {
+		if t := l.File.Vars[l.Lookup(name.Name)].Type; t != nil && t.Element != nil && t.Element.Scalar {
+			return t.Element
+		}
+	}
+	return nil
 }
 
 // firstOfRange is a key, but an element of a channel, and may be either of what a call returns.
