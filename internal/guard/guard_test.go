@@ -114,6 +114,9 @@ func TestRemarksAreMadeOnceButFailuresAlways(t *testing.T) {
 	r.result.Notices = []string{scan.NothingChanged}
 	r.expect("", "")
 	r.result.Coverage.Gaps = []finding.Gap{{Path: "job.rb", Reason: "Ruby is not supported"}}
+	r.result.Findings = []finding.Finding{flaw("a", finding.High)}
+	r.expect("a.py:7", "job.rb")
+	r.result.Findings = nil
 	r.expect("", "job.rb: Ruby is not supported")
 	r.expect("", "")
 	r.result.Suppressed = []finding.Suppressed{{Finding: flaw("a", finding.High), Reason: "staff only", AddedByChange: true}}

@@ -60,10 +60,10 @@ func headline(f finding.Finding) string {
 func flow(trace []finding.Step) string {
 	var steps []string
 	for i, step := range trace {
-		switch fromEnd := min(i, len(trace)-1-i); {
-		case fromEnd == 0:
+		switch fromEnd := min(i, len(trace)-1-i); fromEnd {
+		case 0:
 			steps = append(steps, place(step.Path, step.Line)+" "+quote(step.Note, longestQuote))
-		case fromEnd == 1:
+		case 1:
 			steps = append(steps, place(step.Path, step.Line))
 		default:
 			steps = append(steps, "…")

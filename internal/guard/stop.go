@@ -24,6 +24,7 @@ func (c *call) stop(ctx context.Context) Verdict {
 	default:
 		verdict = c.judge(&result, s, root)
 	}
+	// Remarks count as made only at the end of the turn, which is when the user looks.
 	if verdict.Block == "" {
 		s.Blocks = 0
 		_ = s.save() // At worst the user reads something twice.

@@ -102,7 +102,7 @@ func TestManyGapsStayBrief(t *testing.T) {
 		gaps = append(gaps, finding.Gap{Path: fmt.Sprint(i), Reason: fmt.Sprint("reason ", i%100), Failed: i == 499})
 	}
 	lines := GapLines(gaps, Plain, Plain)
-	if len(lines) != 9 || lines[0] != "499: the check failed: reason 99" || lines[1] != "0, 100, 200 and 2 more: reason 0" || lines[8] != "and 464 more for other reasons" {
+	if len(lines) != 9 || lines[0] != "499: the check failed: reason 99" || lines[1] != "5 files: reason 0 (0, 100, 200, …)" || lines[8] != "and 464 more for other reasons" {
 		t.Errorf("got %q", lines)
 	}
 }

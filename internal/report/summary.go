@@ -179,23 +179,30 @@ func (g gapGroup) weight(total int) int {
 	return len(g.paths)
 }
 
+func (g gapGroup) describe(reason, path func(string) string) string {
+	why := reason(g.reason)
+	if g.failed {
+		why = "the check failed: " + why
+	}
+	if len(g.paths) == 1 {
+		return path(g.paths[0]) + ": " + why
+	}
+	var paths []string
+	for _, p := range g.paths[:min(len(g.paths), briefPaths)] {
+		paths = append(paths, path(p))
+	}
+	if len(g.paths) > briefPaths {
+		paths = append(paths, "…")
+	}
+	return fmt.Sprintf("%d files: %s (%s)", len(g.paths), why, strings.Join(paths, ", "))
+}
+
 // GapLines describes gaps briefly, a line for each reason, with reasons and paths passed through the given functions.
 func GapLines(gaps []finding.Gap, reason, path func(string) string) []string {
 	groups, rest := briefGaps(gaps)
 	var lines []string
 	for _, group := range groups {
-		var paths []string
-		for _, p := range group.paths[:min(len(group.paths), briefPaths)] {
-			paths = append(paths, path(p))
-		}
-		line := strings.Join(paths, ", ")
-		if more := len(group.paths) - len(paths); more > 0 {
-			line += fmt.Sprintf(" and %d more", more)
-		}
-		if group.failed {
-			line += ": the check failed"
-		}
-		lines = append(lines, line+": "+reason(group.reason))
+		lines = append(lines, group.describe(reason, path))
 	}
 	if rest > 0 {
 		lines = append(lines, fmt.Sprintf("and %d more for other reasons", rest))

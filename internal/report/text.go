@@ -15,8 +15,12 @@ type Terminal struct {
 	Width int
 }
 
-// widestProse keeps paragraphs readable on a wide terminal.
-const widestProse = 100
+const (
+	// widestProse keeps paragraphs readable on a wide terminal.
+	widestProse = 100
+	// narrowestNote is the least room in which a trace's code is cut to fit the terminal, rather than left to wrap.
+	narrowestNote = 30
+)
 
 // style is the parameters of an ANSI SGR sequence.
 type style string
@@ -88,7 +92,7 @@ func (t text) result(r *finding.Result, o Options) {
 	if gaps := r.Coverage.Gaps; len(gaps) > 0 {
 		t.line(t.paint(warning, gapHeading(gaps)+":"))
 		for _, line := range GapLines(gaps, Plain, Plain) {
-			t.line("  ", line)
+			t.paragraph("  - ", faint, line)
 		}
 		t.line()
 	}
@@ -179,6 +183,10 @@ func (t text) trace(steps []finding.Step) {
 		case i == len(steps)-1:
 			role = "to"
 		}
-		t.line("  ", t.paint(faint, pad(role, 5)), t.paint(cyan, pad(Place(step.Path, step.Line), columns)), "  ", Plain(step.Note))
+		note := Plain(step.Note)
+		if room := t.Width - len("  from   ") - columns; room >= narrowestNote {
+			note = Short(note, room)
+		}
+		t.line("  ", t.paint(faint, pad(role, 5)), t.paint(cyan, pad(Place(step.Path, step.Line), columns)), "  ", note)
 	}
 }
