@@ -9,6 +9,8 @@ types:
   - {api: re.compile(), is: re.Pattern}
 
 sanitizers:
+  # What follows the last dot or slash cannot climb out of a folder.
+  - {api: '*.(last)', read: true, rules: path-traversal}
   # A template string is not text: whatever takes one binds or escapes its fields.
   - {api: '*.(template)', rules: [sql-injection, xss]}
 
@@ -17,9 +19,10 @@ guards:
   - {api: '*.(in)', when: {arg: 0, is: "'"}, args: self, outcome: falsy, rules: sql-injection}
   - {api: '*.(in)', when: {arg: 0, is: <}, args: self, outcome: falsy, rules: xss}
   - {api: '*.{isdigit,isdecimal,isnumeric,isalpha,isalnum}', args: self}
+  - {api: '*.difference', args: self, outcome: falsy}
   - {api: '*.isidentifier', args: self, rules: [sql-injection, command-injection, path-traversal, xss, open-redirect, xxe]}
   - {api: isinstance, when: {arg: 1, type: [int, float, bool]}, unless: {arg: 1, type: [str, bytes]}, args: 0}
-  - {api: ['{int,float}', uuid.UUID, decimal.Decimal, 'datetime.{date,datetime}.fromisoformat'], args: 0, outcome: returns,
+  - {api: ['{int,float}', uuid.UUID, decimal.Decimal, 'datetime.{date,datetime}.{fromisoformat,strptime}'], args: 0, outcome: returns,
       rules: [sql-injection, command-injection, code-injection, path-traversal, ssrf, xss, open-redirect]}
 
 behaviors:
@@ -42,10 +45,15 @@ behaviors:
 
   - {api: ['{str,bytes,bytearray}', os.fspath, 'textwrap.dedent'], op: tidy, of: 0}
   - {api: '*.{strip,lstrip,rstrip,lower,upper,casefold,title,capitalize,encode,decode}', op: tidy, of: self}
+  - {api: '*.rsplit', when: [&separator {arg: 0, is: [., /]}, {arg: 1|maxsplit, is: 1}], op: list, of: [self, self.(last)]}
+  - {api: '*.rpartition', when: *separator, op: list, of: [self, 0, self.(last)]}
+  - {api: '*.split', when: *separator, unless: {arg: 1|maxsplit}, op: list, of: [self, self, self, self, self, self, self, self.(last)]}
   - {api: '*.{split,rsplit,splitlines,partition,rpartition,removeprefix,removesuffix,zfill,ljust,rjust,center,swapcase,expandtabs,translate}', op: derive, of: self}
   - {api: '{repr,ascii,format,chr}', op: derive, of: 0}
   - {api: '*.{format,format_map}', op: format, of: [self, '*']}
   - {api: '*.join', op: join, of: [self, 0]}
+  # As in name.replace("_", "").isalnum(), which is a check of name.
+  - {api: '*.replace', when: [{arg: 0, is: [_, '-', .]}, {arg: 1, matches: '^$'}], op: tidy, of: self}
   - {api: '*.replace', when: {arg: 2}, op: replaceFirst, of: [self, 0, 1]}
   - {api: '*.replace', op: replace, of: [self, 0, 1]}
   - {api: '*.startswith', op: startsWith, of: [self, 0]}
@@ -69,15 +77,19 @@ behaviors:
   - {api: 're.Pattern.{findall,finditer,split}', op: derive, of: 0}
   - {api: '*.{group,groups,groupdict}', op: same, of: self}
 
+  - {api: '{set,frozenset}', when: {arg: 0}, op: same, of: 0}
   - {api: ['{list,tuple,set,frozenset,iter,aiter}', collections.deque, 'copy.{copy,deepcopy}'], op: copy, of: 0}
   - {api: [dict, collections.OrderedDict, types.MappingProxyType], unless: {arg: 0}, op: map}
   - {api: [dict, collections.OrderedDict, types.MappingProxyType], op: copy, of: 0}
   - {api: [collections.defaultdict, 'queue.{Queue,SimpleQueue,LifoQueue}', asyncio.Queue], op: map}
-  - {api: ['{sorted,reversed}'], op: values, of: 0}
+  - {api: sorted, op: iterate, of: 0}
+  - {api: reversed, op: values, of: 0}
   - {api: filter, op: values, of: 1}
   - {api: array.array, op: copy, of: 1}
   - {api: '*.{copy,to_dict,difference}', op: copy, of: self}
   - {api: [itertools.chain, collections.ChainMap], op: copy, of: 0+}
+  - {api: '*.issubset', op: contains, of: [0, self]}
+  - {api: '*.issuperset', op: contains, of: [self, 0]}
   - {api: '*.intersection', op: clean}
   - {api: '*.union', op: copy, of: [self, 0+]}
   - {api: '*.{append,add}', op: append, of: [self, 0]}

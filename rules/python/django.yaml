@@ -77,10 +77,11 @@ guards:
   - {api: 'django.core.validators.validate_{slug,ipv4_address,ipv46_address}', args: 0, outcome: returns, rules: [sql-injection, command-injection, path-traversal, xss]}
 
 behaviors:
+  - {api: 'django.conf.settings.*.format', op: format, of: [self, '*']}
   - {api: '*.pk', op: number, of: self, read: true}
   - {api: django.forms.Form.cleaned_data, op: same, of: self, read: true}
   - {api: rest_framework.serializers.Serializer.validated_data, op: conform, of: [self, self.data], read: true}
   - api: ['django.db.models.QuerySet.*', 'django.shortcuts.{render,redirect,get_object_or_404,aget_object_or_404,get_list_or_404}', 'django.urls.reverse{,_lazy}', 'django.template.loader.**',
-      django.template.Template.render, 'django.core.cache.cache.*', 'django.contrib.auth.authenticate', 'django.core.signing.**', '*.get_absolute_url']
+      django.template.Template.render, 'django.core.cache.cache.*', 'django.contrib.auth.authenticate', 'django.core.signing.**', 'django.conf.settings.*.get', '*.get_absolute_url']
     op: clean
   - {api: ['django.utils.encoding.{force_str,smart_str,force_bytes,iri_to_uri}', 'django.utils.translation.gettext{,_lazy}'], op: tidy, of: 0}

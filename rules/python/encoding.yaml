@@ -31,6 +31,8 @@ behaviors:
     of: 0
   - {api: 'markdown{,2}.markdown', op: derive, of: 0}
   - {api: ['hashlib.**', 'bcrypt.*', 'werkzeug.security.{generate,check}_password_hash', 'os.{getenv,environ.get}'], op: clean}
+  # Claims that passed a signature check are the application's own.
+  - {api: ['{jwt,jose.jwt}.decode', 'itsdangerous.*.loads'], unless: {arg: options|verify}, op: clean}
   - {api: configparser.ConfigParser, op: map}
   - {api: configparser.ConfigParser.set, op: put, of: [self, 1, 2]}
   - {api: configparser.ConfigParser.get, op: get, of: [self, 1, fallback]}

@@ -71,5 +71,5 @@ hardeners:
 behaviors:
   # Its body is judged where the view returns it, once its content type is known.
   - {api: 'flask{,.Flask}.make_response', op: same, of: 0}
-  - {api: ['flask.{jsonify,url_for,redirect,Response,send_file,send_from_directory}', 'flask.{render,stream}_template{,_string}'], op: clean}
+  - {api: ['flask.{jsonify,url_for,redirect,Response,send_file,send_from_directory}', 'flask.{render,stream}_template{,_string}', 'flask.{session,Flask.config,Flask.config.*}.get'], op: clean}
   - {api: ['{flask,flask_restful,flask_restx,werkzeug.exceptions}.abort'], op: exit}

@@ -22,11 +22,8 @@ func memberName(name string) string {
 func (l *lowerer) call(n node) ir.Value {
 	at, callee := n.Span(), n.Field("function")
 	if callee.Kind() != "attribute" {
-		if l.isSuper(n) {
-			return l.Get(at, l.receiver)
-		}
-		if operand := n.Field("arguments").Child(0); callee.Text() == "bool" && l.Lookup("bool") == 0 {
-			return l.not(at, l.not(at, l.expression(operand)))
+		if value, ok := l.builtInCall(n); ok {
+			return value
 		}
 		return l.Call(at, l.expression(callee), l.callArguments(n)...)
 	}
@@ -38,6 +35,23 @@ func (l *lowerer) call(n node) ir.Value {
 		return l.CallSuper(at, l.Get(object.Span(), l.receiver), name, l.callArguments(n)...)
 	}
 	return l.CallMethod(at, l.expression(object), name, l.callArguments(n)...)
+}
+
+// builtInCall lowers the built-in functions that are control flow in disguise.
+func (l *lowerer) builtInCall(n node) (ir.Value, bool) {
+	at, name, operand := n.Span(), n.Child(0).Text(), n.Child(1)
+	if operand.Kind() == "argument_list" {
+		operand = operand.Child(0)
+	}
+	switch kind := operand.Kind(); {
+	case l.isSuper(n):
+		return l.Get(at, l.receiver), true
+	case name == "bool" && l.Lookup(name) == 0:
+		return l.not(at, l.not(at, l.expression(operand))), true
+	case (name == "all" || name == "any") && (kind == "generator_expression" || kind == "list_comprehension") && l.Lookup(name) == 0:
+		return l.quantifier(name, operand), true
+	}
+	return ir.None, false
 }
 
 func (l *lowerer) isSuper(n node) bool {

@@ -64,6 +64,7 @@ func (l *lowerer) bases(class *ir.Class, list node) {
 			continue
 		case "Enum", "StrEnum", "IntEnum", "Flag", "IntFlag", "TextChoices", "IntegerChoices":
 			class.Flags |= ir.Enum
+			l.enums[class.Name] = true
 		}
 		if base.Kind() == "subscript" {
 			base = base.Child(0)

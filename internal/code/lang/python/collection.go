@@ -1,6 +1,10 @@
 package python
 
-import "stile/internal/code/ir"
+import (
+	"strings"
+
+	"stile/internal/code/ir"
+)
 
 func (l *lowerer) dictionary(n node) ir.Value {
 	type entry struct {
@@ -34,24 +38,29 @@ func (l *lowerer) dictionary(n node) ir.Value {
 }
 
 func (l *lowerer) comprehension(n node) ir.Value {
+	if !listsOutsiders(n) {
+		return l.collect(n)
+	}
+	// It is truthy exactly if there is an outsider, so its being empty shows that every element is listed.
+	truthy := func() ir.Value { return l.Const(ir.Bool, "true") }
+	return l.And(l.exists(n, truthy), func() ir.Value { return l.Or(l.collect(n), truthy) })
+}
+
+// listsOutsiders reports whether a comprehension is like [x for x in xs if x not in known].
+func listsOutsiders(n node) bool {
+	test := n.Child(2).Child(0)
+	return n.Kind() != "generator_expression" && !n.Child(3).Exists() && test.OfKind("not in").Exists() &&
+		test.Child(0).Kind() == "identifier" && dottedNames(test.Child(1)) != nil && !strings.Contains(n.Child(1).Field("right").Text(), "for")
+}
+
+func (l *lowerer) collect(n node) ir.Value {
 	at, body, shape := n.Span(), n.Field("body"), ir.List
 	if body.Kind() == "pair" {
 		shape = ir.Object
 	}
 	result := l.Temp()
 	l.Set(result, l.Alloc(at, shape, nil))
-
-	var clauses []node
-	for child := range n.Children() {
-		if kind := child.Kind(); kind == "for_in_clause" || kind == "if_clause" {
-			clauses = append(clauses, child)
-		}
-	}
-	// Its variables are its own, even in a class body.
-	class := l.class
-	l.class = nil
-	l.PushScope()
-	l.clauses(clauses, func() {
+	l.eachItem(n, func() {
 		if shape == ir.Object {
 			key, value := l.expression(body.Field("key")), l.expression(body.Field("value"))
 			l.StoreIndex(at, l.Get(at, result), key, value)
@@ -60,9 +69,47 @@ func (l *lowerer) comprehension(n node) ir.Value {
 		value := l.expression(body)
 		l.Store(at, l.Get(at, result), ir.Element, value)
 	})
+	return l.Get(at, result)
+}
+
+// quantifier lowers all() or any() of a comprehension as the loop that it
+// is, so that its outcome says what the test says of the elements.
+func (l *lowerer) quantifier(name string, n node) ir.Value {
+	body := n.Field("body")
+	if name == "any" {
+		return l.exists(n, l.later(body))
+	}
+	return l.not(n.Span(), l.exists(n, func() ir.Value { return l.not(body.Span(), l.expression(body)) }))
+}
+
+// exists returns whether a test holds in some round of a comprehension.
+func (l *lowerer) exists(n node, test func() ir.Value) ir.Value {
+	found, done := l.Temp(), l.NewLabel()
+	l.eachItem(n, func() {
+		l.If(test(), func() {
+			l.Set(found, l.Const(ir.Bool, "true"))
+			l.Goto(done)
+		}, nil)
+	})
+	l.Set(found, l.Const(ir.Bool, "false"))
+	l.Place(done)
+	return l.Get(n.Span(), found)
+}
+
+// eachItem runs body inside a comprehension's loops. Its variables are its own, even in a class body.
+func (l *lowerer) eachItem(n node, body func()) {
+	var clauses []node
+	for child := range n.Children() {
+		if kind := child.Kind(); kind == "for_in_clause" || kind == "if_clause" {
+			clauses = append(clauses, child)
+		}
+	}
+	class := l.class
+	l.class = nil
+	l.PushScope()
+	l.clauses(clauses, body)
 	l.PopScope()
 	l.class = class
-	return l.Get(at, result)
 }
 
 func (l *lowerer) clauses(clauses []node, body func()) {

@@ -19,6 +19,9 @@ func (l *lowerer) operate(at ir.Span, sign string, left ir.Value, rightNode node
 	case "+":
 		operator = ir.Add
 	case "-":
+		if l.isSet(left) {
+			return l.CallMethod(at, left, differenceMethod, ir.Arg{Value: right})
+		}
 		operator = ir.Subtract
 	case "*":
 		operator = ir.Multiply
@@ -40,6 +43,12 @@ func (l *lowerer) operate(at ir.Span, sign string, left ir.Value, rightNode node
 func (l *lowerer) isConst(v ir.Value, kind ir.Literal) bool {
 	in := l.Instr(v)
 	return in.Op == ir.OpConst && ir.Literal(in.Variant) == kind
+}
+
+// isSet reports whether a value comes straight from set() or keys().
+func (l *lowerer) isSet(v ir.Value) bool {
+	in := l.Instr(v)
+	return in.Op == ir.OpCall && (in.Name == "keys" || in.Name == "" && l.Instr(in.X).Op == ir.OpName && l.Instr(in.X).Name == "set")
 }
 
 func isNumber(n node) bool { return n.Kind() == "integer" || n.Kind() == "float" }
@@ -110,6 +119,9 @@ func (l *lowerer) compare(at ir.Span, sign string, left, right ir.Value) ir.Valu
 	case "<":
 		operator = ir.Less
 	case "<=":
+		if l.isSet(left) {
+			return l.CallMethod(at, left, subsetMethod, ir.Arg{Value: right})
+		}
 		operator = ir.LessOrEqual
 	case ">":
 		operator = ir.Greater

@@ -15,16 +15,18 @@ import (
 // Operators whose meaning depends on their operands are calls of these
 // methods, which rules/python/core.yaml gives a behavior.
 const (
-	containsMethod = "(in)"
-	deleteMethod   = "(del)"
-	divideMethod   = "(/)"
-	fieldsMethod   = "(fields)"
-	searchMethod   = "(search)"
-	formatMethod   = "(%)"
-	iterateMethod  = "(iter)"
-	sliceMethod    = "(slice)"
-	templateMethod = "(template)"
-	enterMethod    = "__enter__"
+	containsMethod   = "(in)"
+	deleteMethod     = "(del)"
+	divideMethod     = "(/)"
+	differenceMethod = "difference"
+	subsetMethod     = "issubset"
+	fieldsMethod     = "(fields)"
+	searchMethod     = "(search)"
+	formatMethod     = "(%)"
+	iterateMethod    = "(iter)"
+	sliceMethod      = "(slice)"
+	templateMethod   = "(template)"
+	enterMethod      = "__enter__"
 )
 
 var parser = syntax.NewGrammar(grammar.Language)
@@ -55,6 +57,7 @@ func (Language) Lower(file string, source []byte) (*ir.File, error) {
 		Builder:   ir.NewBuilder(file, file),
 		globals:   map[string]ir.Var{},
 		imported:  map[ir.Var]string{},
+		enums:     map[string]bool{},
 		typeNames: map[string]*ir.Type{},
 	}
 	l.File.Module = strings.ReplaceAll(modulePath(file), "/", ".")
@@ -75,6 +78,7 @@ type lowerer struct {
 	imported map[ir.Var]string
 	// typeNames are the file's type parameters, which map to nil, and its aliases of scalar types.
 	typeNames    map[string]*ir.Type
+	enums        map[string]bool
 	finallyDepth int
 }
 

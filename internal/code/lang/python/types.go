@@ -41,7 +41,7 @@ func (l *lowerer) namedType(names []string) *ir.Type {
 		return t
 	}
 	switch name {
-	case "int", "float", "bool", "complex":
+	case "int", "float", "bool", "complex", "UUID", "Decimal":
 		return scalarType()
 	case "Any", "object", "Self", "Callable", "Final", "ClassVar", "TypeAlias", "type", "NoReturn", "Never", "None":
 		return nil
@@ -94,12 +94,12 @@ func (l *lowerer) genericType(n node) *ir.Type {
 		return l.typeOf(args[len(args)-1])
 	case "tuple", "Tuple":
 		if len(args) == 2 && args[1].Text() == "..." {
-			return collectionType("list", l.typeOf(args[0]))
+			return l.listType(args[0])
 		}
 		return nil
 	case "list", "List", "set", "Set", "frozenset", "FrozenSet", "deque", "Sequence", "MutableSequence", "Collection",
 		"Iterable", "Iterator", "Generator", "AsyncIterable", "AsyncIterator", "AsyncGenerator":
-		return collectionType("list", l.typeOf(args[0]))
+		return l.listType(args[0])
 	case "dict", "Dict", "Mapping", "MutableMapping", "defaultdict", "DefaultDict", "OrderedDict":
 		// Scalar values would hide that the keys are text.
 		if value := l.typeOf(args[len(args)-1]); value != nil && !value.Scalar {
@@ -108,6 +108,15 @@ func (l *lowerer) genericType(n node) *ir.Type {
 		return collectionType("dict", nil)
 	}
 	return l.typeOf(n.Child(0))
+}
+
+// listType is scalar if its elements are.
+func (l *lowerer) listType(element node) *ir.Type {
+	t := l.typeOf(element)
+	if t != nil && t.Scalar || l.enums[element.Text()] {
+		return scalarType()
+	}
+	return collectionType("list", t)
 }
 
 // typeArguments returns a and b of T[a, b], which the grammar reads in two ways.
