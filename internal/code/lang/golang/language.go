@@ -68,6 +68,9 @@ type lowerer struct {
 	// channelFields are the names of the struct fields that this file declares as channels.
 	channelFields map[string]bool
 
+	// starts holds the first position of each link of a long chain such as a.b().c().
+	starts map[ast.Node]token.Pos
+
 	depth   int
 	tooDeep bool
 }
@@ -137,12 +140,3 @@ func (l *lowerer) enter() bool {
 }
 
 func (l *lowerer) leave() { l.depth-- }
-
-func (l *lowerer) span(node ast.Node) ir.Span { return l.between(node.Pos(), node.End()) }
-
-// between keeps a span inside the file: the parser invents positions for what is missing.
-func (l *lowerer) between(from, to token.Pos) ir.Span {
-	start := max(min(int(from)-origin, l.size-1), 0)
-	end := min(max(int(to)-origin, start+1), l.size)
-	return ir.Span{Start: uint32(start), End: uint32(end)}
-}
