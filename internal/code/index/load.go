@@ -14,15 +14,15 @@ import (
 
 // load gives a file a new record. Unless it is wanted, and not generated, that
 // has only the links of its path.
-func (u *update) load(f *file, wanted bool) {
+func (w *worker) load(f *file, wanted bool) {
 	rec := &record{path: f.path, id: f.id, flags: f.flags & (dormant | generated)}
 	f.record, f.stale = rec, true
-	decls := u.pathLinks(f.path)
-	defer func() { rec.setDecls(decls) }()
+	decls := w.pathLinks(f.path)
+	defer func() { rec.setDecls(decls, w.encoder(f.path)) }()
 	if !wanted {
 		return
 	}
-	source, err := u.read(f.path)
+	source, err := w.read(f.path)
 	if errors.Is(err, ErrGenerated) {
 		if rec.flags, err = rec.flags|generated, nil; !f.live {
 			return
@@ -34,7 +34,7 @@ func (u *update) load(f *file, wanted bool) {
 		f.parse.Do(func() {})
 		return
 	}
-	f.parse.Do(func() { f.outline, err = u.lower(f.path, source) })
+	f.parse.Do(func() { f.outline, err = w.lower(f.path, source) })
 	if err != nil {
 		rec.gap = err.Error()
 		return
@@ -44,13 +44,13 @@ func (u *update) load(f *file, wanted bool) {
 		line := 1 + bytes.Count(source[:min(int(file.Broken[0].Start), len(source))], []byte("\n"))
 		rec.gap = fmt.Sprintf("syntax error at line %d; checked as far as it parses", line)
 	}
-	decls, rec.imports = append(decls, f.outline.Decls()...), encodeStrings(file.Imports)
-	e := rec.encoder()
+	decls, rec.imports = append(f.outline.Decls(), decls...), encodeStrings(file.Imports)
+	e := w.encoder(f.path)
 	wire.WriteList(e.Writer, file.Funcs, func(fn *ir.Func) {
 		e.Name(f.outline.Functions[fn.Index])
 		e.Int(int(fn.Span.Start))
 	})
-	rec.starts = e.Data
+	rec.starts = bytes.Clone(e.Data)
 }
 
 func (u *update) pathLinks(path string) []taint.Decl {
@@ -120,12 +120,12 @@ func (u *update) link() {
 				}
 			}
 		}
-		u.each(unparsed, func(_ *worker, f *file) { u.load(f, true) })
+		u.each(unparsed, func(w *worker, f *file) { w.load(f, true) })
 		wave, redone = pulled, redone || len(unparsed) > 0
 	}
 	for _, f := range u.files {
 		if !f.live && f.flags&lowered != 0 {
-			u.load(f, false)
+			u.workers[0].load(f, false)
 			redone = true
 		}
 	}
@@ -137,8 +137,9 @@ func (u *update) link() {
 // puller resolves a file's imports and notes the left-out files that that finds.
 type puller struct {
 	*update
-	file  *file
-	pulls []string
+	file       *file
+	pulls      []string
+	metLeftOut bool
 }
 
 func (p *puller) Find(name string) []lang.Offer {
@@ -152,11 +153,12 @@ func (p *puller) Find(name string) []lang.Offer {
 		if f.leftOut() && p.Language.Role(f.path) == lang.Source {
 			// Only its path counts, so that the outcome is the same whether or not it has been parsed.
 			decls = slices.DeleteFunc(p.pathLinks(f.path), func(d taint.Decl) bool { return d.Key != key })
+			p.metLeftOut = true
 			if len(decls) > 0 {
 				p.pulls = append(p.pulls, f.path)
 			}
 		} else {
-			decls = f.declarations()[key]
+			decls = f.declared(hash)
 		}
 		offers = appendOffers(offers, decls)
 	})
@@ -172,8 +174,14 @@ func appendOffers(offers []lang.Offer, decls []taint.Decl) []lang.Offer {
 
 func (w *worker) findPulls(f *file) {
 	p := &puller{update: w.update, file: f}
-	for _, specifier := range decodeStrings(f.imports) {
-		w.Language.Resolve(p, f.path, specifier)
+	imports := decodeStrings(f.imports)
+	f.resolved = make(map[string]resolution, len(imports))
+	for _, specifier := range imports {
+		p.metLeftOut = false
+		first := len(f.linked)
+		if name, own := w.Language.Resolve(p, f.path, specifier); !p.metLeftOut {
+			f.resolved[specifier] = resolution{name: name, own: own, lookups: slices.Clip(f.linked[first:])}
+		}
 	}
 	slices.Sort(p.pulls)
 	f.newPulls, f.stale = encodeStrings(slices.Compact(p.pulls)), true

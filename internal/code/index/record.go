@@ -1,6 +1,7 @@
 package index
 
 import (
+	"bytes"
 	"encoding/binary"
 	"iter"
 	"slices"
@@ -45,7 +46,8 @@ type record struct {
 	packed bool
 
 	declsOnce sync.Once
-	byKey     map[taint.Key][]taint.Decl
+	// byKey are its declarations, in the order of keys.
+	byKey [][]taint.Decl
 }
 
 func (rec *record) blocks() [10]*[]byte {
@@ -88,34 +90,43 @@ func (rec *record) decoder(block []byte) taint.Decoder {
 	return taint.Decoder{Reader: &wire.Reader{Data: block}, Path: rec.path}
 }
 
-func (rec *record) encoder() taint.Encoder {
-	return taint.Encoder{Writer: &wire.Writer{}, Path: rec.path}
+func (rec *record) setDecls(decls []taint.Decl, e taint.Encoder) {
+	wire.WriteList(e.Writer, decls, e.Decl)
+	hashes := hashKeys(decls)
+	rec.decls, rec.keys = bytes.Clone(e.Data), newHashSet(slices.Clone(hashes))
+	rec.declsOnce.Do(func() { rec.group(decls, hashes) })
 }
 
-func (rec *record) setDecls(decls []taint.Decl) {
-	e := rec.encoder()
-	wire.WriteList(e.Writer, decls, e.Decl)
+func hashKeys(decls []taint.Decl) []uint64 {
 	hashes := make([]uint64, len(decls))
 	for i := range decls {
 		hashes[i] = hashKey(decls[i].Key)
 	}
-	rec.decls, rec.keys = e.Data, newHashSet(hashes)
+	return hashes
 }
 
-func (rec *record) declarations() map[taint.Key][]taint.Decl {
+func (rec *record) group(decls []taint.Decl, hashes []uint64) {
+	rec.byKey = make([][]taint.Decl, rec.keys.len())
+	for i, hash := range hashes {
+		if same := &rec.byKey[rec.keys.search(hash)]; *same == nil {
+			*same = decls[i : i+1 : i+1]
+		} else {
+			*same = append(*same, decls[i])
+		}
+	}
+}
+
+// declared returns the file's declarations of the key with that hash.
+func (rec *record) declared(hash uint64) []taint.Decl {
 	rec.declsOnce.Do(func() {
 		d := rec.decoder(rec.decls)
 		decls := wire.ReadList(d.Reader, d.Decl)
-		rec.byKey = make(map[taint.Key][]taint.Decl, len(decls))
-		for i := range decls {
-			if same := rec.byKey[decls[i].Key]; same != nil {
-				rec.byKey[decls[i].Key] = append(same, decls[i])
-			} else {
-				rec.byKey[decls[i].Key] = decls[i : i+1 : i+1]
-			}
-		}
+		rec.group(decls, hashKeys(decls))
 	})
-	return rec.byKey
+	if !rec.keys.has(hash) {
+		return nil
+	}
+	return slices.Clip(rec.byKey[rec.keys.search(hash)])
 }
 
 func encodeStrings(texts []string) []byte {
@@ -157,8 +168,12 @@ func (s hashSet) all(yield func(uint64) bool) {
 	}
 }
 
+func (s hashSet) search(hash uint64) int {
+	return sort.Search(s.len(), func(i int) bool { return s.at(i) >= hash })
+}
+
 func (s hashSet) has(hash uint64) bool {
-	i := sort.Search(s.len(), func(i int) bool { return s.at(i) >= hash })
+	i := s.search(hash)
 	return i < s.len() && s.at(i) == hash
 }
 

@@ -1,6 +1,7 @@
 package index
 
 import (
+	"bytes"
 	"maps"
 	"slices"
 	"strings"
@@ -131,7 +132,7 @@ func (f *file) hasChangedUnits() bool {
 // seal writes what was solved into a new record for the file.
 func (w *worker) seal(f *file) {
 	rec := f.reopened()
-	lookups := f.linked
+	lookups := slices.Clone(f.linked)
 	if f.stale {
 		rec.pulls = f.newPulls
 	} else {
@@ -149,7 +150,7 @@ func (w *worker) seal(f *file) {
 	slices.SortFunc(units, func(a, b *unit) int { return strings.Compare(a.name, b.name) })
 
 	var needs, uses []uint64
-	e, outputs := rec.encoder(), &wire.Writer{}
+	e, outputs := w.encoder(f.path), &wire.Writer{}
 	wire.WriteList(e.Writer, units, func(u *unit) {
 		s := u.done.Load()
 		e.Name(u.name)
@@ -170,7 +171,7 @@ func (w *worker) seal(f *file) {
 			outputs.Bytes(s.output)
 		}
 	})
-	rec.units, rec.outputs = e.Data, outputs.Data
+	rec.units, rec.outputs = bytes.Clone(e.Data), outputs.Data
 	rec.lookups, rec.needs, rec.uses = newHashSet(lookups), newHashSet(needs), newHashSet(uses)
 	if f.readAgain != nil {
 		rec.flags, rec.gap = rec.flags|unread, f.readAgain.Error()

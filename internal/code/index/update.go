@@ -6,7 +6,6 @@ package index
 import (
 	"context"
 	"errors"
-	"reflect"
 	"runtime"
 	"slices"
 	"sync"
@@ -68,6 +67,8 @@ type file struct {
 	// linked are the keys that resolving its imports asked for.
 	linked   []uint64
 	newPulls []byte
+	// resolved are those of its imports that no left-out file has a say in.
+	resolved map[string]resolution
 
 	parse   sync.Once
 	outline *taint.Outline
@@ -87,7 +88,7 @@ func (a *Analysis) Update(ctx context.Context, earlier *State, inputs []Input, r
 	for range runtime.GOMAXPROCS(0) {
 		u.workers = append(u.workers, newWorker(u))
 	}
-	u.each(u.match(earlier, inputs), func(_ *worker, f *file) { u.load(f, f.flags&dormant == 0 || u.Language.Role(f.path) == lang.Manifest) })
+	u.each(u.match(earlier, inputs), func(w *worker, f *file) { w.load(f, f.flags&dormant == 0 || u.Language.Role(f.path) == lang.Manifest) })
 	u.link()
 	u.solve(u.invalidate())
 	u.each(slices.DeleteFunc(slices.Clone(u.files), func(f *file) bool { return !f.stale && !f.hasNewUnits() }), (*worker).seal)
@@ -161,9 +162,9 @@ func (u *update) changedKeys() hashSet {
 }
 
 func appendDifferences(hashes []uint64, a, b *record) []uint64 {
-	for key, decls := range a.declarations() {
-		if !reflect.DeepEqual(decls, b.declarations()[key]) {
-			hashes = append(hashes, hashKey(key))
+	for hash := range a.keys.all {
+		if !slices.EqualFunc(a.declared(hash), b.declared(hash), taint.Decl.Equal) {
+			hashes = append(hashes, hash)
 		}
 	}
 	return hashes

@@ -1,33 +1,36 @@
 package index
 
 import (
+	"slices"
+
 	"stile/internal/code/lang"
 	"stile/internal/code/taint"
 )
 
 // view is the index as one worker sees it from one file. It records what the file asks for.
 type view struct {
-	worker   *worker
-	file     *file
-	lookups  []uint64
-	resolved map[[2]string]resolution
-}
-
-type resolution struct {
-	name string
-	own  bool
+	worker  *worker
+	file    *file
+	lookups []uint64
 }
 
 // answer is the result of a look-up, and the view that asked last.
 type answer struct {
-	hash  uint64
 	decls []taint.Decl
 	asker *view
 }
 
+// resolution is what an import names, and the look-ups that told.
+type resolution struct {
+	name    string
+	own     bool
+	lookups []uint64
+	asker   *view
+}
+
 func (w *worker) viewOf(f *file) *view {
 	if w.views[f] == nil {
-		w.views[f] = &view{worker: w, file: f, resolved: map[[2]string]resolution{}}
+		w.views[f] = &view{worker: w, file: f}
 	}
 	return w.views[f]
 }
@@ -35,23 +38,35 @@ func (w *worker) viewOf(f *file) *view {
 func (v *view) Outline() *taint.Outline { return v.worker.outlineOf(v.file) }
 
 func (v *view) Lookup(key taint.Key) []taint.Decl {
-	w := v.worker
-	found := w.found[key]
-	if found == nil {
-		found = &answer{hash: hashKey(key)}
-		w.keys.find(found.hash, func(index int32) {
-			if decls := w.files[index].declarations()[key]; found.decls == nil {
-				found.decls = decls[:len(decls):len(decls)]
+	w, hash := v.worker, hashKey(key)
+	found, known := w.found[hash]
+	if !known {
+		w.keys.find(hash, func(index int32) {
+			if decls := w.files[index].declared(hash); found.decls == nil {
+				found.decls = decls
 			} else {
 				found.decls = append(found.decls, decls...)
 			}
 		})
-		w.found[key] = found
 	}
 	if found.asker != v {
-		found.asker, v.lookups = v, append(v.lookups, found.hash)
+		v.record(hash)
+		// Most look-ups miss, which the table tells as quickly as a map would.
+		if found.decls != nil {
+			w.found[hash] = answer{found.decls, v}
+		}
 	}
 	return found.decls
+}
+
+func (v *view) record(hashes ...uint64) {
+	// Dropping repeats before growing keeps the list about as long as the set.
+	if len(v.lookups) >= 64 && len(v.lookups)+len(hashes) > cap(v.lookups) {
+		slices.Sort(v.lookups)
+		v.lookups = slices.Compact(v.lookups)
+		v.lookups = slices.Grow(v.lookups, len(v.lookups))
+	}
+	v.lookups = append(v.lookups, hashes...)
 }
 
 func (v *view) Find(key string) []lang.Offer {
@@ -59,11 +74,22 @@ func (v *view) Find(key string) []lang.Offer {
 }
 
 func (v *view) Resolve(from, specifier string) (string, bool) {
-	key := [2]string{from, specifier}
-	known, ok := v.resolved[key]
-	if !ok {
-		known.name, known.own = v.worker.Language.Resolve(v, from, specifier)
-		v.resolved[key] = known
+	w, key := v.worker, [2]string{from, specifier}
+	known := w.resolved[key]
+	if known == nil {
+		known = &resolution{}
+		if linked, ok := w.byPath[from].resolved[specifier]; ok {
+			*known = linked
+		} else {
+			recorder := &view{worker: w}
+			known.name, known.own = w.Language.Resolve(recorder, from, specifier)
+			known.lookups = recorder.lookups
+		}
+		w.resolved[key] = known
+	}
+	if known.asker != v {
+		known.asker = v
+		v.record(known.lookups...)
 	}
 	return known.name, known.own
 }

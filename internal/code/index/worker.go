@@ -20,13 +20,14 @@ const maxRounds = 3
 // the same unit, and since both get the same result, the first one counts.
 type worker struct {
 	*update
-	solver *taint.Solver
-	writer wire.Writer
-	units  map[string]*unit
-	found  map[taint.Key]*answer
-	views  map[*file]*view
-	stack  []*visit
-	active map[*unit]*visit
+	solver   *taint.Solver
+	writer   wire.Writer
+	units    map[string]*unit
+	found    map[uint64]answer
+	resolved map[[2]string]*resolution
+	views    map[*file]*view
+	stack    []*visit
+	active   map[*unit]*visit
 }
 
 // visit is a unit that is being solved, or that waits for the rest of its cycle.
@@ -39,7 +40,16 @@ type visit struct {
 }
 
 func newWorker(u *update) *worker {
-	return &worker{update: u, units: map[string]*unit{}, found: map[taint.Key]*answer{}, views: map[*file]*view{}, active: map[*unit]*visit{}}
+	return &worker{
+		update: u, units: map[string]*unit{}, found: map[uint64]answer{}, resolved: map[[2]string]*resolution{},
+		views: map[*file]*view{}, active: map[*unit]*visit{},
+	}
+}
+
+// encoder returns an empty encoder, whose data is valid until the next call.
+func (w *worker) encoder(path string) taint.Encoder {
+	w.writer.Reset()
+	return taint.Encoder{Writer: &w.writer, Path: path}
 }
 
 func (w *worker) solveFile(f *file) {
@@ -216,8 +226,7 @@ func (w *worker) solveUnit(u *unit, ask func(*unit) *solution) (s *solution) {
 	if summary == nil {
 		return s
 	}
-	e := taint.Encoder{Writer: &w.writer, Path: u.file.path}
-	e.Reset()
+	e := w.encoder(u.file.path)
 	e.Summary(summary)
 	s.decoded, s.encoded, s.hash = summary, bytes.Clone(e.Data), max(xxh3.Hash(e.Data), inCycle+1)
 	if len(output.Flows)+len(output.Routes) > 0 || output.Incomplete {

@@ -3,6 +3,7 @@ package ir
 import (
 	"slices"
 	"strconv"
+	"sync"
 )
 
 // Builder assembles a File. It starts inside the file's top-level function.
@@ -12,7 +13,6 @@ type Builder struct {
 	File *File
 
 	fn       *funcState
-	spare    []*funcState
 	bindings map[string]int32 // name to its innermost entry in declared, plus one
 	declared []binding
 	scopes   []int // where each open scope starts in declared
@@ -38,6 +38,8 @@ type funcState struct {
 	targets []target
 	yields  Var
 }
+
+var spareStates = sync.Pool{New: func() any { return &funcState{} }}
 
 // NewBuilder starts a file whose exports live in scope.
 func NewBuilder(path, scope string) *Builder {
@@ -118,10 +120,7 @@ func (b *Builder) uniqueID(owner, name string) string {
 }
 
 func (b *Builder) open(fn *Func) {
-	state := &funcState{}
-	if last := len(b.spare) - 1; last >= 0 {
-		state, b.spare = b.spare[last], b.spare[:last]
-	}
+	state := spareStates.Get().(*funcState)
 	*state = funcState{
 		Func: fn, outer: b.fn,
 		instrs: append(state.instrs[:0], Instr{}), args: state.args[:0],
@@ -148,7 +147,8 @@ func (b *Builder) seal() {
 	}
 	fn.Instrs, fn.Blocks, fn.Func.args = slices.Clone(fn.instrs), slices.Clone(fn.blocks), slices.Clone(fn.args)
 	b.PopScope()
-	b.fn, b.spare = fn.outer, append(b.spare, fn)
+	b.fn, fn.Func, fn.outer = fn.outer, nil, nil
+	spareStates.Put(fn)
 }
 
 // PushScope opens a block scope.

@@ -35,7 +35,7 @@ func plainCall(values ...value) *call {
 
 func (r *run) executeCall(in *ir.Instr) value {
 	written := r.fn.Args(in)
-	c := &call{kind: ir.CallKind(in.Variant), name: in.Name, args: make([]argument, 0, len(written))}
+	c := &call{kind: ir.CallKind(in.Variant), name: in.Name, args: carve(&r.args, len(written))}
 	for _, arg := range written {
 		c.args = r.appendArgument(c.args, argument{r.operand(arg.Value), arg.Name, arg.Spread, arg.Value})
 	}

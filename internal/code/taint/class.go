@@ -15,75 +15,61 @@ const (
 	maxClassesVisited = 256
 )
 
-// classInfo is the part of a class's summary besides its bases, which are its result.
+// classInfo describes a class of the project or, with api set, a library's.
 type classInfo struct {
-	scope, id string
-	flags     ir.ClassFlags
+	unit, scope, id string
+	api             bool // unit is then the API's name
+	flags           ir.ClassFlags
 	// names are the fields of a record or a struct, or a structural interface's methods.
 	names []string
 }
 
+// solveClass lists a class and all its bases, nearest first.
 func (r *run) solveClass(class *ir.Class) *Summary {
 	r.startSlice()
-	var bases value
-	for _, path := range class.Bases {
-		for _, a := range r.pathValue(path) {
-			if a.kind == kindClass || a.kind == kindAPI {
-				bases = r.add(bases, atom{kind: a.kind, name: a.name})
-			}
-		}
-	}
-	info := classInfo{scope: r.outline.File.Scope, id: class.ID, flags: class.Flags}
+	own := classInfo{unit: r.unit, scope: r.outline.File.Scope, id: class.ID, flags: class.Flags}
 	if class.Flags&(ir.Record|ir.Final) != 0 {
 		for _, f := range class.Fields {
-			info.names = append(info.names, f.Name)
+			own.names = append(own.names, f.Name)
 		}
 	} else if class.Flags&ir.Structural != 0 {
 		for _, fn := range r.outline.File.Funcs {
 			if fn.Class == class {
-				info.names = append(info.names, fn.Name)
+				own.names = append(own.names, fn.Name)
 			}
 		}
 	}
-	return &Summary{class: info, results: []value{slices.Clone(bases)}}
+	all := []classInfo{own}
+	for _, path := range class.Bases {
+		for _, a := range r.pathValue(path) {
+			var bases []classInfo
+			if a.kind == kindAPI {
+				bases = []classInfo{{unit: a.name, api: true}}
+			} else if a.kind == kindClass {
+				bases = r.ancestry(a.name)
+			}
+			for _, base := range bases {
+				if len(all) < maxClassesVisited && !inherits(all, base.unit) {
+					all = append(all, base)
+				}
+			}
+		}
+	}
+	return &Summary{ancestry: all}
 }
 
-func (r *run) classInfo(class string) classInfo {
+func inherits(ancestry []classInfo, unit string) bool {
+	return slices.ContainsFunc(ancestry, func(c classInfo) bool { return c.unit == unit })
+}
+
+func (r *run) ancestry(class string) []classInfo {
 	if summary := r.summary(class); summary != nil {
-		return summary.class
+		return summary.ancestry
 	}
-	return classInfo{}
+	return []classInfo{{unit: class}}
 }
 
-func (r *run) basesOf(class string) value {
-	if summary := r.summary(class); summary != nil && len(summary.results) > 0 {
-		return summary.results[0]
-	}
-	return nil
-}
-
-// ancestry returns a class and all its bases, nearest first.
-func (r *run) ancestry(class string) value {
-	if known, ok := r.ancestries[class]; ok {
-		return known
-	}
-	var all value
-	var visit func(a atom)
-	visit = func(a atom) {
-		if len(all) >= maxClassesVisited || slices.Contains(all, a) {
-			return
-		}
-		all = append(all, a)
-		if a.kind == kindClass {
-			for _, base := range r.basesOf(a.name) {
-				visit(base)
-			}
-		}
-	}
-	visit(atom{kind: kindClass, name: class})
-	r.ancestries[class] = all
-	return all
-}
+func (r *run) classInfo(class string) *classInfo { return &r.ancestry(class)[0] }
 
 // member is what a name means on a class.
 type member struct {
@@ -95,20 +81,24 @@ type member struct {
 
 func (r *run) findMember(class, name string) member { return r.findMemberIn(r.ancestry(class), name) }
 
-func (r *run) findMemberIn(classes value, name string) member {
+func (r *run) findMemberIn(classes []classInfo, name string) member {
 	var found member
 	for i := range classes {
 		class := &classes[i]
-		if class.kind == kindAPI {
+		if class.api {
 			found.inherited = true
 			if found.api == nil {
-				found.api = r.models.API(class.name).Member(name)
+				found.api = r.models.API(class.unit).Member(name)
 			}
 			continue
 		}
-		for _, decl := range r.ownMembers(class.name, name) {
-			if !slices.ContainsFunc(found.decls, func(earlier Decl) bool { return hides(&earlier, &decl) }) {
-				found.decls = append(found.decls, decl)
+		if own := r.ownMembers(class, name); found.decls == nil {
+			found.decls = slices.Clip(own)
+		} else {
+			for _, decl := range own {
+				if !slices.ContainsFunc(found.decls, func(earlier Decl) bool { return hides(&earlier, &decl) }) {
+					found.decls = append(found.decls, decl)
+				}
 			}
 		}
 		if len(found.decls) > 0 && found.decls[0].Flags&(ir.Overloaded|ir.Abstract) == 0 {
@@ -124,10 +114,9 @@ func hides(earlier, later *Decl) bool {
 		(earlier.Flags&ir.Overloaded == 0 || earlier.Params == later.Params)
 }
 
-func (r *run) ownMembers(class, name string) []Decl {
-	info := r.classInfo(class)
-	path, _ := SplitUnit(class)
-	return nearest(r.world.Lookup(Key{keyMember, info.scope, info.id, name}), path)
+func (r *run) ownMembers(class *classInfo, name string) []Decl {
+	path, _ := SplitUnit(class.unit)
+	return nearest(r.world.Lookup(Key{keyMember, class.scope, class.id, name}), path)
 }
 
 // classMember adds what a class says of a field to what the field was found to hold.
@@ -239,9 +228,8 @@ func (r *run) solveDispatch(class, name string) *Summary {
 func (r *run) subclasses(class string) []string {
 	found := []string{class}
 	for i := 0; i < len(found) && len(found) < maxClassesVisited; i++ {
-		base := atom{kind: kindClass, name: found[i]}
-		for _, decl := range r.world.Lookup(Key{Kind: keyDerived, Name: simpleName(r.classInfo(base.name).id)}) {
-			if slices.Contains(r.basesOf(decl.Unit), base) && !slices.Contains(found, decl.Unit) {
+		for _, decl := range r.world.Lookup(Key{Kind: keyDerived, Name: simpleName(r.classInfo(found[i]).id)}) {
+			if inherits(r.ancestry(decl.Unit), class) && !slices.Contains(found, decl.Unit) {
 				found = append(found, decl.Unit)
 			}
 		}
@@ -252,10 +240,8 @@ func (r *run) subclasses(class string) []string {
 // implementers returns the classes that declare the named method and have all the others of an interface.
 func (r *run) implementers(iface, name string) []string {
 	var methods, found []string
-	for _, a := range r.ancestry(iface) {
-		if a.kind == kindClass {
-			methods = append(methods, r.classInfo(a.name).names...)
-		}
+	for _, class := range r.ancestry(iface) {
+		methods = append(methods, class.names...)
 	}
 	for _, method := range r.world.Lookup(Key{Kind: keyNamed, Name: name}) {
 		if len(method.Names) == 0 || method.Flags&ir.Abstract != 0 || len(found) > maxImplementers {
@@ -280,14 +266,14 @@ func (r *run) construct(class *atom, c *call) value {
 	ancestry := r.ancestry(class.name)
 	self := atom{kind: kindInstance, name: class.name, loc: class.loc}
 	found := r.findMemberIn(ancestry, ir.Constructor)
-	record := slices.ContainsFunc(ancestry, func(a atom) bool { return a.kind == kindClass && r.classInfo(a.name).flags&ir.Record != 0 })
+	record := slices.ContainsFunc(ancestry, func(c classInfo) bool { return c.flags&ir.Record != 0 })
 	if len(found.decls) == 0 && !record && c.kind != ir.New && len(c.args) == 1 && c.args[0].isPlain() {
 		return r.converted(c.args[0].value, self)
 	}
 	this := r.with(r.ref(r.newObject()), self)
-	for _, a := range slices.Backward(ancestry) {
-		if a.kind == kindClass {
-			r.callMethods(&self, r.ownMembers(a.name, ir.Initializer), &call{receiver: argument{value: this}})
+	for _, base := range slices.Backward(ancestry) {
+		if !base.api {
+			r.callMethods(&self, r.ownMembers(&base, ir.Initializer), &call{receiver: argument{value: this}})
 		}
 	}
 	made := *c
@@ -309,15 +295,15 @@ func (r *run) converted(v value, to atom) value {
 }
 
 // constructByDefault stands in for a constructor that is generated or a library's: arguments become fields.
-func (r *run) constructByDefault(ancestry value, c *call) {
+func (r *run) constructByDefault(ancestry []classInfo, c *call) {
 	var fields []string
-	for _, a := range slices.Backward(ancestry) {
-		if a.kind == kindAPI {
-			if api := r.models.API(a.name); len(api.Rows(model.Sinks)) > 0 {
+	for _, class := range slices.Backward(ancestry) {
+		if class.api {
+			if api := r.models.API(class.unit); len(api.Rows(model.Sinks)) > 0 {
 				r.callLibrary(api, c, 0)
 			}
-		} else if info := r.classInfo(a.name); info.flags&ir.Record != 0 {
-			fields = append(fields, info.names...)
+		} else if class.flags&ir.Record != 0 {
+			fields = append(fields, class.names...)
 		}
 	}
 	for i, arg := range c.args {
@@ -345,6 +331,9 @@ func (r *run) callMethods(class *atom, decls []Decl, c *call) {
 
 // overloadsFor returns the functions among decls that a call may mean.
 func overloadsFor(decls []Decl, c *call) []Decl {
+	if len(decls) == 1 && decls[0].Kind == declFunc && decls[0].Flags&ir.Getter == 0 {
+		return decls
+	}
 	var functions, fitting []Decl
 	for _, decl := range decls {
 		if decl.Kind == declFunc && decl.Flags&ir.Getter == 0 {

@@ -152,10 +152,14 @@ func (e Encoder) Summary(s *Summary) {
 		e.Bool(p.bindable)
 		e.site(p.site)
 	})
-	e.String(s.class.scope)
-	e.String(s.class.id)
-	e.Int(int(s.class.flags))
-	wire.WriteList(e.Writer, s.class.names, e.String)
+	wire.WriteList(e.Writer, s.ancestry, func(c classInfo) {
+		e.Name(c.unit)
+		e.String(c.scope)
+		e.String(c.id)
+		e.Bool(c.api)
+		e.Int(int(c.flags))
+		wire.WriteList(e.Writer, c.names, e.String)
+	})
 	wire.WriteList(e.Writer, s.locs, func(loc summaryLoc) {
 		e.Int(int(loc.parent))
 		e.Int(int(loc.root))
@@ -186,7 +190,9 @@ func (d Decoder) Summary() *Summary {
 		params: wire.ReadList(d.Reader, func() summaryParam {
 			return summaryParam{d.String(), ir.Spread(d.Int()), d.Bool(), d.site()}
 		}),
-		class: classInfo{d.String(), d.String(), ir.ClassFlags(d.Int()), wire.ReadList(d.Reader, d.String)},
+		ancestry: wire.ReadList(d.Reader, func() classInfo {
+			return classInfo{d.Name(), d.String(), d.String(), d.Bool(), ir.ClassFlags(d.Int()), wire.ReadList(d.Reader, d.String)}
+		}),
 		locs: wire.ReadList(d.Reader, func() summaryLoc {
 			return summaryLoc{locID(d.Int()), rootKind(d.Int()), int32(d.Int()), d.Name(), d.site(), int32(d.Int()), int32(d.Int())}
 		}),

@@ -56,6 +56,12 @@ type Decl struct {
 	Variadic bool
 }
 
+// Equal reports whether two declarations say the same.
+func (d Decl) Equal(other Decl) bool {
+	return d.Key == other.Key && d.Path == other.Path && d.Kind == other.Kind && d.Unit == other.Unit && d.Value == other.Value &&
+		slices.Equal(d.Names, other.Names) && d.Flags == other.Flags && d.Params == other.Params && d.Variadic == other.Variadic
+}
+
 // LinkDecls returns a language's links as declarations.
 func LinkDecls(path string, links []ir.Link) []Decl {
 	decls := make([]Decl, len(links))
@@ -68,7 +74,7 @@ func LinkDecls(path string, links []ir.Link) []Decl {
 // Decls returns what the file declares.
 func (o *Outline) Decls() []Decl {
 	file := o.File
-	decls := LinkDecls(file.Path, file.Links)
+	decls := slices.Grow(LinkDecls(file.Path, file.Links), len(file.Exports)+2*len(file.Classes)+2*len(file.Funcs)+len(o.fields))
 	add := func(key Key, decl Decl) {
 		decl.Key, decl.Path = key, file.Path
 		decls = append(decls, decl)

@@ -202,13 +202,14 @@ func (r *run) merge(a, factsA, b, factsB value) value {
 	joined := r.join(r.refine(a, factsA), r.refine(b, factsB))
 	truthA, knownA := r.truthOf(a)
 	truthB, knownB := r.truthOf(b)
-	if !knownA && !knownB && !(a.has(kindWhen) && b.has(kindWhen)) {
+	if !knownA && !knownB && (!a.has(kindWhen) || !b.has(kindWhen)) {
 		return joined
 	}
 	if knownA && knownB && truthA == truthB {
-		return r.add(joined, atom{kind: kindTruth, flags: polarity(truthA)})
+		return r.with(joined, atom{kind: kindTruth, flags: polarity(truthA)})
 	}
 	common := r.commonFacts(factsA, factsB)
+	var conditions value
 	for _, truthy := range [...]bool{true, false} {
 		ifA, ifB := r.with(factsA, r.conditions(a, truthy)...), r.with(factsB, r.conditions(b, truthy)...)
 		facts := ifA
@@ -221,11 +222,11 @@ func (r *run) merge(a, factsA, b, factsB value) value {
 		for _, fact := range facts {
 			if !common.any(func(c *atom) bool { return *c == fact }) {
 				fact.flags |= polarity(truthy)
-				joined = r.add(joined, fact)
+				conditions = r.add(conditions, fact)
 			}
 		}
 	}
-	return joined
+	return r.with(joined, conditions...)
 }
 
 // forEveryElement turns facts about any element of a collection into facts about the collection.

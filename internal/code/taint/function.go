@@ -1,8 +1,6 @@
 package taint
 
 import (
-	"slices"
-
 	"stile/internal/code/ir"
 )
 
@@ -22,6 +20,8 @@ type blockState struct {
 	rounds int
 	looped bool
 	isHead bool
+	// earliest is the head of the outermost loop around it, or else the block itself.
+	earliest int32
 }
 
 // exit is a way out of a function.
@@ -35,10 +35,9 @@ type exit struct {
 // nothing new flows round it.
 type walker struct {
 	*run
-	blocks []blockState
-	next   int32
-	exits  []exit
-	last   state
+	next  int32
+	exits []exit
+	last  state
 }
 
 func (r *run) solveFunction() *Summary {
@@ -47,15 +46,15 @@ func (r *run) solveFunction() *Summary {
 	for trieWidth<<r.trieShift < 64*len(fn.Instrs) {
 		r.trieShift += trieBits
 	}
-	r.temps = slices.Grow(r.temps, len(fn.Instrs))[:len(fn.Instrs)]
-	clear(r.temps)
+	r.temps = zeroed(r.temps, len(fn.Instrs))
 	for range r.outline.locals[fn.Index] {
 		r.newRoot(rootVariable)
 	}
 	r.site = r.siteOf(fn.Span)
 	r.enter()
 
-	w := &walker{run: r, blocks: make([]blockState, len(fn.Blocks))}
+	r.blocks = zeroed(r.blocks, len(fn.Blocks))
+	w := &walker{run: r}
 	if fn.Flags&ir.Abstract != 0 {
 		w.exits = []exit{{state: r.fork()}}
 	} else {
@@ -87,17 +86,34 @@ func (r *run) enter() {
 	}
 }
 
-func (w *walker) walk() {
-	for i, block := range w.fn.Blocks {
-		if block.Exit <= ir.Branch {
-			w.blocks[block.Then].isHead = w.blocks[block.Then].isHead || int(block.Then) <= i
+// survey finds the loops, and where each variable is last read.
+func (w *walker) survey() {
+	earliest := int32(len(w.blocks))
+	for i := earliest - 1; i >= 0; i-- {
+		block := &w.fn.Blocks[i]
+		if earliest = min(earliest, i); block.Exit <= ir.Branch && block.Then <= i {
+			w.blocks[block.Then].isHead, earliest = true, min(earliest, block.Then)
+		}
+		w.blocks[i].earliest = earliest
+		for v := block.First; v < block.Last; v++ {
+			if in := &w.fn.Instrs[v]; (in.Op == ir.OpGet || in.Op == ir.OpAddress) && !w.outline.File.Vars[in.Ref].Cell {
+				loc := &w.locs[locFirstLocal+locID(w.outline.vars[in.Ref].index)]
+				loc.index = max(loc.index, i)
+			}
 		}
 	}
+	for i := range w.blocks {
+		w.blocks[i].earliest = w.blocks[w.blocks[i].earliest].earliest
+	}
+}
+
+func (w *walker) walk() {
+	w.survey()
 	w.blocks[0].pending = w.fork()
 	for int(w.next) < len(w.blocks) && !w.exhausted() {
 		index := w.next
 		w.next++
-		if w.begin(&w.blocks[index]) {
+		if w.earliestBlock = w.blocks[index].earliest; w.begin(&w.blocks[index]) {
 			w.runBlock(index)
 		}
 	}
@@ -196,7 +212,10 @@ func (w *walker) follow(from, to int32) {
 		target.looped, w.next = true, min(w.next, to)
 	}
 	w.last = w.fork()
+	here := w.earliestBlock
+	w.earliestBlock = target.earliest
 	target.pending, _ = w.joinStates(target.pending, w.last)
+	w.earliestBlock = here
 }
 
 // finishRound notes that a loop which goes on only with checked elements has checked them all.
@@ -254,6 +273,7 @@ func (w *walker) noteTruth(tested ir.Value, truthy, returns bool) {
 
 // leave joins the ways out into the current state, and returns the function's results.
 func (w *walker) leave() []value {
+	w.earliestBlock = int32(len(w.blocks))
 	count := 1
 	for _, e := range w.exits {
 		w.state = e.state

@@ -41,8 +41,8 @@ func (r *run) annotated(annotations []ir.Annotation, paths []string) *ir.Annotat
 // entries returns the rows that say how a library calls the running function.
 func (r *run) entries() []entry {
 	fn := r.fn
-	if known, ok := r.entered[fn]; ok {
-		return known
+	if r.entered == fn {
+		return r.foundEntries
 	}
 	var found []entry
 	for _, row := range r.models.Entries {
@@ -57,10 +57,7 @@ func (r *run) entries() []entry {
 		}
 		found = append(found, e)
 	}
-	if r.entered == nil {
-		r.entered = map[*ir.Func][]entry{}
-	}
-	r.entered[fn] = found
+	r.entered, r.foundEntries = fn, found
 	return found
 }
 
@@ -76,7 +73,9 @@ func (r *run) isEntry(row *model.HandlerRow) bool {
 	case len(row.File) > 0:
 		return name != "" && slices.ContainsFunc(row.File, func(glob string) bool { return doublestar.MatchUnvalidated(glob, r.path) })
 	case len(row.Extends) > 0:
-		return r.receiverType(fn).any(func(class *atom) bool { return r.isAPI(r.ancestry(class.name), row.Extends) })
+		return r.receiverType(fn).any(func(class *atom) bool {
+			return slices.ContainsFunc(r.ancestry(class.name), func(base classInfo) bool { return base.api && r.models.API(base.unit).Is(row.Extends...) })
+		})
 	case len(row.Named) > len(fn.Params):
 		return false
 	}

@@ -101,7 +101,7 @@ func (b *instance) resume() {
 		}
 		d.callee, d.receiver.value = b.value(d.callee), b.value(d.receiver.value)
 		written := d.args
-		d.args = make([]argument, 0, len(written))
+		d.args = carve(&r.args, len(written))
 		for _, arg := range written {
 			arg.value = b.value(arg.value)
 			d.args = r.appendArgument(d.args, arg)
@@ -176,7 +176,8 @@ func (b *instance) position(id locID) int {
 
 func (b *instance) remember(id locID, v value) {
 	if b.mapped == nil {
-		b.mapped = make([]mapping, len(b.summary.locs))
+		b.mapped = carve(&b.r.mappings, len(b.summary.locs))[:len(b.summary.locs)]
+		clear(b.mapped)
 	}
 	b.mapped[id] = mapping{value: v, known: true}
 }

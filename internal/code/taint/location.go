@@ -42,7 +42,7 @@ const (
 type location struct {
 	parent, firstChild, nextSibling locID
 	children                        int32
-	index                           int32 // of a parameter; for a source, 1 if it is never text
+	index                           int32 // of a parameter; for a source, 1 if it is never text; for a variable, the last block that reads it
 	root                            rootKind
 	depth                           uint8
 	// many is set where the location stands for several places, so a store cannot replace its value.
@@ -50,7 +50,9 @@ type location struct {
 	written bool
 	shaped  bool
 	visited uint32
-	field   string
+	// exported is its place in the summary being made.
+	exported locID
+	field    string
 	// site is where a symbolic location was first read. It starts the trace if that turns out to be a source.
 	site Site
 	// shape is what a global or a field is known to be, whatever a caller did to it.

@@ -4,6 +4,7 @@
 package taint
 
 import (
+	"slices"
 	"strings"
 
 	"stile/internal/code/ir"
@@ -29,6 +30,7 @@ type Solver struct {
 	// everyParameter reports each parameter that reaches a sink, for scanning a library.
 	everyParameter bool
 	spare          []*run
+	spareChunks    [][]atom
 }
 
 // NewSolver returns a solver for use by one goroutine.
@@ -60,16 +62,20 @@ type run struct {
 	// closing is set while the calls that no caller has resolved get their fallback.
 	closing bool
 
-	site      Site // of the instruction being executed
-	at        ir.Value
-	frame     locID // this function's captured variables
-	handler   *model.HandlerRow
-	entered   map[*ir.Func][]entry
-	mayThrow  bool
-	uncaught  value
-	trieShift int
-	epoch     int32
-	visit     uint32
+	site Site // of the instruction being executed
+	at   ir.Value
+	// earliestBlock is the first block that can still run. A variable that none from there on reads is dead.
+	earliestBlock int32
+	frame         locID // this function's captured variables
+	handler       *model.HandlerRow
+	// foundEntries are the entries of the function entered.
+	entered      *ir.Func
+	foundEntries []entry
+	mayThrow     bool
+	uncaught     value
+	trieShift    int
+	epoch        int32
+	visit        uint32
 
 	steps, budget       int
 	nesting, aliasDepth int
@@ -86,26 +92,48 @@ type run struct {
 
 // memory is the part of a run that the next one reuses.
 type memory struct {
-	atoms  []atom
-	locs   []location
-	nodes  []trieNode
-	values []value
-	temps  []value
-	writes []locID
+	chunks      [][]atom
+	atoms       []atom
+	locs        []location
+	nodes       []trieNode
+	values      []value
+	temps       []value
+	writes      []locID
+	summaryLocs []summaryLoc
+	args        []argument
+	mappings    []mapping
+	blocks      []blockState
 
-	wide       map[childKey]locID
-	summaries  map[string]*Summary
-	types      map[*ir.Type]declaredType
-	ancestries map[string]value
-	called     map[string]bool
+	wide      map[childKey]locID
+	summaries map[string]*Summary
+	types     map[*ir.Type]declaredType
+	called    map[string]bool
 }
 
 func (m *memory) reset() {
-	m.atoms, m.writes, m.temps = m.atoms[:0], m.writes[:0], m.temps[:0]
+	m.atoms, m.chunks, m.writes = nil, m.chunks[:0], m.writes[:0]
+	m.args, m.mappings = m.args[:0], m.mappings[:0]
 	m.locs = append(m.locs[:0], location{}, location{})
 	m.nodes, m.values = append(m.nodes[:0], trieNode{}), append(m.values[:0], nil)
 	m.wide, m.summaries, m.types = emptied(m.wide), emptied(m.summaries), emptied(m.types)
-	m.ancestries, m.called = emptied(m.ancestries), emptied(m.called)
+	m.called = emptied(m.called)
+}
+
+// carve returns room for n items from a buffer that the next run reuses.
+func carve[T any](buffer *[]T, n int) []T {
+	const smallest, largest = 256, 8192
+	if len(*buffer)+n > cap(*buffer) {
+		*buffer = make([]T, 0, max(n, min(max(2*cap(*buffer), smallest), largest)))
+	}
+	start := len(*buffer)
+	*buffer = (*buffer)[:start+n]
+	return (*buffer)[start : start : start+n]
+}
+
+func zeroed[T any](buffer []T, n int) []T {
+	buffer = slices.Grow(buffer[:0], n)[:n]
+	clear(buffer)
+	return buffer
 }
 
 // emptied reuses a map unless it has grown so large that clearing it would slow every later run.
@@ -131,6 +159,7 @@ func (s *Solver) Solve(unit string, world World) (*Summary, Output) {
 		epoch: 1, trieShift: 3 * trieBits, budget: maxSliceSteps,
 	}
 	summary := r.solve(name[:1], name[1:])
+	s.spareChunks = append(s.spareChunks, r.chunks...)
 	s.spare = append(s.spare, r)
 	return summary, r.output
 }

@@ -117,6 +117,9 @@ func (r *run) joinStates(a, b state) (state, bool) {
 	r.epoch++
 	grew := false
 	trie := r.combine(a.trie, b.trie, r.trieShift, 0, func(id locID, x, y int32) int32 {
+		if loc := &r.locs[id]; loc.root == rootVariable && id >= locFirstLocal && loc.index < r.earliestBlock {
+			return x
+		}
 		before, after := r.sideOf(a, id, x), r.sideOf(b, id, y)
 		var joined value
 		switch root := r.locs[id].root; {

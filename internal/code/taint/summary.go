@@ -14,7 +14,8 @@ type Summary struct {
 	flags     summaryFlags
 	funcFlags ir.FuncFlags
 	params    []summaryParam
-	class     classInfo
+	// ancestry is a class and its bases.
+	ancestry []classInfo
 
 	locs []summaryLoc // locs[0] is unused, and a parent comes before its children
 	// cells are the fields of its objects, grouped by object.
@@ -81,20 +82,22 @@ const (
 type exporter struct {
 	r       *run
 	summary *Summary
-	ids     map[locID]locID
 	room    int
 	// keep, if set, says which atoms to copy. It may change them.
 	keep func(*atom) bool
 }
 
 func (r *run) newExporter(room int) *exporter {
-	return &exporter{r: r, summary: &Summary{locs: make([]summaryLoc, 1, 8)}, ids: map[locID]locID{}, room: room}
+	return &exporter{r: r, summary: &Summary{locs: append(r.summaryLocs[:0], summaryLoc{})}, room: room}
 }
 
-func (e *exporter) finish() *Summary { return e.summary }
+func (e *exporter) finish() *Summary {
+	e.r.summaryLocs, e.summary.locs = e.summary.locs, slices.Clone(e.summary.locs)
+	return e.summary
+}
 
 func (e *exporter) loc(id locID, depth int) locID {
-	if known, ok := e.ids[id]; ok || id == 0 {
+	if known := e.r.locs[id].exported; known != 0 || id == 0 {
 		return known
 	}
 	loc := e.r.locs[id]
@@ -106,8 +109,8 @@ func (e *exporter) loc(id locID, depth int) locID {
 		out.site = loc.site
 	}
 	e.summary.locs = append(e.summary.locs, out)
-	e.ids[id] = locID(len(e.summary.locs) - 1)
-	return e.ids[id]
+	e.r.locs[id].exported = locID(len(e.summary.locs) - 1)
+	return e.r.locs[id].exported
 }
 
 // object copies the objects that one value may be as a single one, which keeps
@@ -116,7 +119,7 @@ func (e *exporter) object(objects []locID, depth int) locID {
 	exported := locID(len(e.summary.locs))
 	e.summary.locs = append(e.summary.locs, summaryLoc{root: rootObject})
 	for _, id := range objects {
-		e.ids[id] = exported
+		e.r.locs[id].exported = exported
 	}
 	cells := e.r.mergedFields(objects)
 	if e.keep == nil {
@@ -169,7 +172,7 @@ func (r *run) mergedFields(objects []locID) []cell {
 func (e *exporter) value(v value, depth int) value {
 	r := e.r
 	v = r.refine(v, r.facts)
-	isNewObject := func(a *atom) bool { return r.isObject(a.loc) && e.ids[a.loc] == 0 }
+	isNewObject := func(a *atom) bool { return r.isObject(a.loc) && e.r.locs[a.loc].exported == 0 }
 	var objects []locID
 	for i := range v {
 		if a := &v[i]; a.kind == kindRef && isNewObject(a) {
@@ -182,7 +185,7 @@ func (e *exporter) value(v value, depth int) value {
 	} else if len(objects) > 0 {
 		e.object(objects, depth)
 	}
-	var out value
+	out := make(value, 0, len(v))
 	for _, a := range v {
 		if e.keep != nil && !e.keep(&a) || a.isOutcome() || a.kind == kindWhen && a.loc != 0 && (r.isObject(a.loc) || r.locs[a.loc].root == rootGlobal) {
 			continue
@@ -262,7 +265,7 @@ func (e *exporter) deferred() {
 	r := e.r
 	e.room = max(e.room, maxFunctionCells/2)
 	for _, d := range slices.Backward(r.deferred) {
-		if _, used := e.ids[d.result]; !used && d.needsData && !r.passesData(&d.call) {
+		if r.locs[d.result].exported == 0 && d.needsData && !r.passesData(&d.call) {
 			continue
 		}
 		out := deferredCall{site: d.site, result: e.loc(d.result, 0), sinksOnly: d.sinksOnly, callee: e.value(d.callee, 0)}

@@ -143,14 +143,23 @@ const (
 
 // reserve returns an empty value with room for n atoms, from memory that is reused between runs.
 func (r *run) reserve(n int) value {
-	const chunk = 4096
-	if len(r.atoms)+n > cap(r.atoms) {
-		r.atoms = make([]atom, 0, max(chunk, n))
-	}
-	start := len(r.atoms)
 	r.steps += n / 8
-	r.atoms = r.atoms[:start+n]
-	return r.atoms[start : start : start+n]
+	if len(r.atoms)+n > cap(r.atoms) && n <= chunkAtoms {
+		r.nextChunk()
+	}
+	return carve(&r.atoms, n)
+}
+
+const chunkAtoms = 1024
+
+// nextChunk takes room for atoms from what earlier runs have given back.
+func (r *run) nextChunk() {
+	if last := len(r.spareChunks) - 1; last >= 0 {
+		r.atoms, r.spareChunks = r.spareChunks[last], r.spareChunks[:last]
+	} else {
+		r.atoms = make([]atom, 0, chunkAtoms)
+	}
+	r.chunks = append(r.chunks, r.atoms)
 }
 
 func (r *run) one(a atom) value { return append(r.reserve(1), a) }
@@ -260,18 +269,26 @@ func (r *run) join(a, b value) value {
 	x, y := a.literal(), b.literal()
 	agree := x != nil && y != nil && x.literal == y.literal && x.name == y.name
 	out := r.reserve(len(a) + len(b) + 1)
-	for _, side := range [...]value{a, b} {
+	for i, side := range [...]value{a, b} {
 		for _, at := range side {
 			if at.kind == kindConst && !agree {
 				at.flags |= flagSoft
 			}
-			if at.kind != kindWhen && at.kind != kindTruth {
+			switch {
+			case at.kind == kindWhen || at.kind == kindTruth:
+			case i == 0:
+				out = append(out, at)
+			default:
 				out = r.add(out, at)
 			}
 		}
 	}
 	if a.has(kindConst) != b.has(kindConst) {
 		out = r.add(out, atom{})
+	}
+	// Keeping the same value lets states go on sharing what has not changed.
+	if slices.Equal(out, a) {
+		return a
 	}
 	return out
 }

@@ -16,6 +16,10 @@ type Writer struct {
 // Reset empties the writer and keeps its memory.
 func (w *Writer) Reset() {
 	w.Data = w.Data[:0]
+	// Clearing costs as much as the map has ever held.
+	if len(w.known) > 64 {
+		w.known = nil
+	}
 	clear(w.known)
 }
 
