@@ -206,7 +206,7 @@ type methods struct {
 func (r *run) methodsOf(class *atom, c *call) methods {
 	found := r.findMember(class.name, c.name)
 	out := methods{inherited: found.inherited}
-	decls := overloadsFor(found.decls, c)
+	decls := r.overloadsFor(found.decls, c)
 	add := func(owner *atom, decls []Decl) {
 		for _, decl := range decls {
 			if decl.Flags&ir.Abstract == 0 {
@@ -218,7 +218,7 @@ func (r *run) methodsOf(class *atom, c *call) methods {
 	if class.has(flagDeclared) {
 		for _, sub := range r.overrides(class.name, c.name, found.decls) {
 			if sub.kind == kindInstance {
-				add(&sub, overloadsFor(r.findMember(sub.name, c.name).decls, c))
+				add(&sub, r.overloadsFor(r.findMember(sub.name, c.name).decls, c))
 			} else if !out.concrete {
 				out.inherited = true
 				return out
@@ -263,7 +263,7 @@ func (r *run) callSuper(c *call) value {
 	bases := r.ancestry(class[0].name)[1:]
 	found := r.findMemberIn(bases, c.name)
 	c.kind = ir.Plain
-	switch decls := overloadsFor(found.decls, c); {
+	switch decls := r.overloadsFor(found.decls, c); {
 	case len(decls) > 0:
 		return r.either(len(decls), func(i int) value {
 			method := methodAtom(&own, decls[i].Unit)

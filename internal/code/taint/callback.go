@@ -9,6 +9,10 @@ import (
 func (r *run) functionBehavior(op model.Op, o operands, c *call) value {
 	switch first := o.at(0); op {
 	case model.OpCall:
+		// What a parameter holds is for its caller to say, whatever library type it is declared with.
+		if first.any(r.isOpenRef) {
+			first = r.keep(first, func(a *atom) bool { return a.kind != kindAPI })
+		}
 		return r.callValue(first, &call{args: append(keywordsOf(c), o.from(1)...)})
 	case model.OpCallOn:
 		return r.callValue(first, &call{receiver: argument{value: o.at(1)}, args: o.from(2)})

@@ -278,7 +278,7 @@ func (r *run) construct(class *atom, c *call) value {
 	}
 	made := *c
 	made.receiver, made.kind = argument{value: this}, ir.Plain
-	if constructors := overloadsFor(found.decls, c); len(constructors) > 0 && (!record || constructors[0].accepts(c)) {
+	if constructors := r.overloadsFor(found.decls, c); len(constructors) > 0 && (!record || constructors[0].accepts(c)) {
 		r.callMethods(&self, constructors, &made)
 	} else {
 		r.constructByDefault(ancestry, &made)
@@ -327,29 +327,4 @@ func (r *run) callMethods(class *atom, decls []Decl, c *call) {
 			return r.callFunction(&method, c)
 		})
 	}
-}
-
-// overloadsFor returns the functions among decls that a call may mean.
-func overloadsFor(decls []Decl, c *call) []Decl {
-	if len(decls) == 1 && decls[0].Kind == declFunc && decls[0].Flags&ir.Getter == 0 {
-		return decls
-	}
-	var functions, fitting []Decl
-	for _, decl := range decls {
-		if decl.Kind == declFunc && decl.Flags&ir.Getter == 0 {
-			functions = append(functions, decl)
-			if decl.accepts(c) {
-				fitting = append(fitting, decl)
-			}
-		}
-	}
-	if len(fitting) > 0 {
-		return fitting
-	}
-	return functions
-}
-
-func (d *Decl) accepts(c *call) bool {
-	return d.Flags&ir.Overloaded == 0 || d.Params == len(c.args) || d.Variadic && d.Params < len(c.args) ||
-		slices.ContainsFunc(c.args, func(arg argument) bool { return arg.spread != ir.NoSpread })
 }

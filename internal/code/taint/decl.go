@@ -48,7 +48,7 @@ type Decl struct {
 	Unit string
 	// Value is a link's value, an alias's import specifier, or for keyNamed the scope of a method's class.
 	Value string
-	// Names are the members that an alias goes on to, or for keyNamed the class of a method.
+	// Names are the members that an alias goes on to, an overload's parameter types, or for keyNamed the class of a method.
 	Names  []string
 	Flags  ir.FuncFlags
 	Params int
@@ -138,6 +138,9 @@ func (o *Outline) funcDecl(fn *ir.Func) Decl {
 			decl.Variadic = true
 		}
 	}
+	if fn.Flags&ir.Overloaded != 0 {
+		decl.Names = o.parameterTypeNames(fn)
+	}
 	return decl
 }
 
@@ -145,18 +148,26 @@ func (o *Outline) funcDecl(fn *ir.Func) Decl {
 func (o *Outline) baseNames(class *ir.Class) []string {
 	var names []string
 	for _, base := range class.Bases {
-		written := base.Names
-		if len(written) == 0 && base.Var != 0 {
-			written = []string{o.File.Vars[base.Var].Name}
-			if alias := o.vars[base.Var].alias; alias != nil && len(alias.names) > 0 && alias.names[len(alias.names)-1] != ir.Default {
-				written = alias.names
-			}
-		}
-		if len(written) > 0 {
-			names = append(names, simpleName(written[len(written)-1]))
+		if name := o.declaredName(base); name != "" {
+			names = append(names, name)
 		}
 	}
 	return names
+}
+
+// declaredName returns the simple name that the class at a path may have been declared with.
+func (o *Outline) declaredName(path ir.Path) string {
+	written := path.Names
+	if len(written) == 0 && path.Var != 0 {
+		written = []string{o.File.Vars[path.Var].Name}
+		if alias := o.vars[path.Var].alias; alias != nil && len(alias.names) > 0 && alias.names[len(alias.names)-1] != ir.Default {
+			written = alias.names
+		}
+	}
+	if len(written) == 0 {
+		return ""
+	}
+	return simpleName(written[len(written)-1])
 }
 
 func simpleName(qualified string) string {

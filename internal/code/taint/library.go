@@ -73,6 +73,9 @@ func (r *run) libraryResult(api, named *model.API, c *call) value {
 	} else if resultAPI == nil {
 		resultAPI = named.Result()
 	}
+	if resultAPI == nil && c.kind == ir.New {
+		resultAPI = api
+	}
 	switch {
 	case resultAPI != nil && resultAPI.Scalar:
 		return r.with(r.asScalar(result), apiAtom(resultAPI, 0, 0))
