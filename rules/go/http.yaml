@@ -64,13 +64,17 @@ sinks:
   - {api: net/http.ServeFile, args: 2, rule: path-traversal, fix: &serve 'Serve the file with http.ServeFileFS(w, r, os.DirFS(dir), name), or reject the name unless filepath.IsLocal(name) holds.'}
   - {api: net/http.Dir, args: 0, rule: path-traversal, fix: *serve}
 
-  - api: ['net/{http,http.Client}.{Get,Head,Post,PostForm}', net/http/httputil.NewSingleHostReverseProxy, 'github.com/gorilla/websocket.{Dialer,DefaultDialer}.Dial',
+  - api: ['net/http.{Get,Head,Post,PostForm}', net/http/httputil.NewSingleHostReverseProxy, 'github.com/gorilla/websocket.{Dialer,DefaultDialer}.Dial',
       'github.com/go-resty/resty.Request.{Get,Head,Post,Put,Patch,Delete,Options}', github.com/go-resty/resty.Client.SetBaseURL]
     args: 0
     rule: ssrf
     fix: &ssrf Start the URL with a constant scheme, host and slash, or parse it with url.Parse and compare its Hostname() with an allow-list.
-  - {api: [net/http.NewRequest, github.com/go-resty/resty.Request.Execute, 'net.{Dial,DialTimeout}'], args: 1, rule: ssrf, fix: *ssrf}
-  - {api: net/http.NewRequestWithContext, args: 2, rule: ssrf, fix: *ssrf}
+  - {api: github.com/go-resty/resty.Request.Execute, args: 1, rule: ssrf, fix: *ssrf}
+  - {api: 'net.{Dial,DialTimeout}', unless: {arg: 0, matches: ^unix}, args: 1, rule: ssrf, fix: *ssrf}
+  # A client may refuse internal addresses as it connects.
+  - {api: 'net/http.Client.{Get,Head,Post,PostForm}', args: 0, hooks: &dialer [Control, ControlContext, DialContext], rule: ssrf, fix: *ssrf}
+  - {api: net/http.NewRequest, args: 1, hooks: *dialer, rule: ssrf, fix: *ssrf}
+  - {api: net/http.NewRequestWithContext, args: 2, hooks: *dialer, rule: ssrf, fix: *ssrf}
 
 hardeners:
   - api: &setHeader 'net/http.ResponseWriter.Header().{Set,Add}'
@@ -81,14 +85,13 @@ hardeners:
 
 sanitizers:
   - {api: ['net/url.{QueryEscape,PathEscape,Values.Encode}', '{html,text}/template.URLQueryEscaper'], rules: [xss, path-traversal, ssrf, open-redirect]}
-  - {api: 'net/url.URL.{Path,RawPath}=', rules: ssrf}
-  - {api: 'net/url.URL.{RawQuery,Fragment}=', rules: [ssrf, open-redirect]}
 
 guards:
   # The check of a literal address alone does not count: the way on which the host is a name passes none.
   - {api: '*.IsPrivate', args: self, outcome: falsy, rules: ssrf, origin: true}
 
 flows:
+  - {api: 'net/http.Header.{Set,Add}', from: 1, into: self}
   - {api: 'github.com/gorilla/schema.{Decoder,NewDecoder()}.Decode', from: 1, into: 0}
 
 behaviors:
@@ -96,10 +99,12 @@ behaviors:
   - {api: net/url.URL.String, op: tidy, of: self}
   - {api: net/url.URL.Hostname, op: host, of: self}
   - {api: net/url.URL.Host, read: true, op: host, of: self}
+  # These parts cannot change the host.
+  - {api: 'net/url.URL.{Path,RawPath,RawQuery,Fragment}=', op: clean}
   - {api: 'net/url.{QueryUnescape,PathUnescape}', op: decode, of: 0}
   - {api: ['net/url.{JoinPath,URL.JoinPath}'], op: derive, of: self|0}
   - {api: 'net/{url.Values,http.Header}.Get', op: get, of: [self, 0]}
-  - {api: 'net/{url.Values,http.Header}.{Set,Add}', op: put, of: [self, 0, 1]}
+  - {api: 'net/url.Values.{Set,Add}', op: put, of: [self, 0, 1]}
   - {api: 'net.{LookupIP,LookupHost,Resolver.LookupIP,Resolver.LookupIPAddr,Resolver.LookupNetIP,Resolver.LookupHost}', op: list, of: -1}
   - {api: net/http.HandlerFunc, op: same, of: 0}
   - {api: net/http.MaxBytesReader, op: same, of: 1}

@@ -100,6 +100,7 @@ type Sink struct {
 	Args       Ports              `yaml:"args"`
 	TextOnly   bool               `yaml:"textOnly"`
 	Shells     Strings            `yaml:"shells"`
+	Hooks      Strings            `yaml:"hooks"`
 	Confidence finding.Confidence `yaml:"confidence"`
 	Fix        string             `yaml:"fix"`
 }

@@ -232,9 +232,29 @@ func (r *run) methodsOf(class *atom, c *call) methods {
 	case found.api != nil:
 		out.targets, out.concrete = r.one(apiAtom(found.api, 0, 0)), true
 	case len(found.decls) > 0:
-		out.held = r.load(c.receiver.value, c.name)
+		if out.held = r.load(c.receiver.value, c.name); !out.held.has(kindFunc) {
+			r.callHeld(class, c)
+		}
 	}
 	return out
+}
+
+// callHeld follows untrusted arguments into the functions that literals of a class put in the field that is called.
+func (r *run) callHeld(class *atom, c *call) {
+	const maxHeld = 16
+	if r.slice != nil || !r.passesData(c) {
+		return
+	}
+	name := simpleName(r.classInfo(class.name).id)
+	held := slices.DeleteFunc(slices.Clone(r.world.Lookup(Key{Kind: keyHeld, Name: c.name})), func(d Decl) bool { return d.Value != name || name == "" })
+	if len(held) > maxHeld {
+		return
+	}
+	before := r.fork()
+	for _, decl := range held {
+		r.callFunction(&atom{kind: kindFunc, name: decl.Unit}, &call{args: c.args})
+		r.state = before
+	}
 }
 
 // callAbstract calls a method that nothing in the project implements: a generated
@@ -377,7 +397,11 @@ func (r *run) callFunction(fn *atom, c *call) value {
 	}
 	c = r.unbind(fn, c)
 	summary := r.summary(fn.name)
-	if summary == nil || r.nesting >= maxNesting || r.exhausted() || slices.Contains(r.applying, summary) {
+	if summary == nil {
+		// The first round of a cycle: a guess here would feed itself in every later one.
+		return nil
+	}
+	if r.nesting >= maxNesting || r.exhausted() || slices.Contains(r.applying, summary) {
 		return r.derive(r.salt(), flagOpaque, 0, c.values()...)
 	}
 	if api := r.models.Project(summary.name); api != nil {

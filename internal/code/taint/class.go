@@ -243,8 +243,10 @@ func (r *run) implementers(iface, name string) []string {
 	for _, class := range r.ancestry(iface) {
 		methods = append(methods, class.names...)
 	}
+	wanted := r.findMember(iface, name).decls
 	for _, method := range r.world.Lookup(Key{Kind: keyNamed, Name: name}) {
-		if len(method.Names) == 0 || method.Flags&ir.Abstract != 0 || len(found) > maxImplementers {
+		fits := len(wanted) == 0 || wanted[0].Params == method.Params
+		if !fits || len(method.Names) == 0 || method.Flags&ir.Abstract != 0 || len(found) > maxImplementers {
 			continue
 		}
 		for _, class := range nearest(r.world.Lookup(Key{Kind: keyClass, Scope: method.Value, Class: method.Names[0]}), method.Path) {

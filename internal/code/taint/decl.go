@@ -22,6 +22,7 @@ const (
 	keyMember           // by Scope, Class and Name
 	keyNamed            // functions and methods anywhere, by Name
 	keyDerived          // classes anywhere, by the Name of a base
+	keyHeld             // functions that are put in a field anywhere, by its Name; Value is the bare name of a literal's class
 )
 
 // Key is what declarations are found by.
@@ -108,12 +109,56 @@ func (o *Outline) Decls() []Decl {
 			add(Key{Kind: keyNamed, Name: fn.Name}, decl)
 		}
 	}
+	o.heldFunctions(add)
 	firstField := len(decls)
 	for key := range o.fields {
 		add(Key{keyMember, file.Scope, file.Classes[key.class].ID, key.name}, Decl{Kind: declSlot, Unit: JoinUnit(file.Path, o.fieldName(key))})
 	}
 	slices.SortFunc(decls[firstField:], func(a, b Decl) int { return cmp.Compare(a.Unit, b.Unit) })
 	return decls
+}
+
+// heldFunctions declares the functions of this file that it puts in fields, as in a table of commands.
+func (o *Outline) heldFunctions(add func(Key, Decl)) {
+	methods := map[string]*ir.Func{}
+	for _, fn := range o.File.Funcs {
+		if fn.Class != nil {
+			methods[fn.Name] = fn
+		}
+	}
+	hold := func(class, field string, value *ir.Instr) {
+		if fn := o.functionOf(value, methods); fn != nil && field != "" {
+			add(Key{Kind: keyHeld, Name: field}, Decl{Kind: declFunc, Unit: o.Functions[fn.Index], Value: class})
+		}
+	}
+	for _, fn := range o.File.Funcs {
+		for i := range fn.Instrs {
+			in := &fn.Instrs[i]
+			if in.Op == ir.OpStore && in.Name != "" {
+				hold("", in.Name, &fn.Instrs[in.Z])
+			}
+			if in.Op != ir.OpAlloc || in.Ref == 0 {
+				continue
+			}
+			for _, arg := range fn.Args(in) {
+				hold(o.declaredName(o.File.Types[in.Ref].Path), arg.Name, &fn.Instrs[arg.Value])
+			}
+		}
+	}
+}
+
+// functionOf returns the function of this file that an instruction names, or nil.
+func (o *Outline) functionOf(in *ir.Instr, methods map[string]*ir.Func) *ir.Func {
+	switch {
+	case in.Op == ir.OpClosure:
+		return o.File.Funcs[in.Ref]
+	case in.Op == ir.OpGet && o.vars[in.Ref].binding == boundFunc:
+		return o.File.Funcs[o.vars[in.Ref].index]
+	case in.Op == ir.OpLoad:
+		return methods[in.Name]
+	default:
+		return nil
+	}
 }
 
 func (o *Outline) variableDecl(id ir.Var) Decl {

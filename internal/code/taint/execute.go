@@ -177,6 +177,9 @@ func (r *run) allocate(in *ir.Instr) value {
 			r.extend(made, r.operand(arg.Value))
 		case arg.Spread == ir.SpreadFields:
 			r.assign(made, r.operand(arg.Value))
+		case arg.Name != "" && types.any(func(a *atom) bool { return a.kind == kindAPI && a.isType() && a.name != "" }):
+			// A literal of a library's type assigns its members.
+			r.store(argument{value: r.with(made, types...)}, arg.Name, r.operand(arg.Value))
 		case arg.Name != "":
 			r.setField(made, arg.Name, r.operand(arg.Value))
 		default:

@@ -51,7 +51,7 @@ func (r *run) entries() []entry {
 		}
 		e := entry{row: row, method: httpMethod(row, fn.Export, fn.Name)}
 		if annotation := r.annotated(fn.Annotations, row.Annotation); annotation != nil {
-			e.method, e.path = httpMethod(row, r.writtenName(annotation)), r.classPath(row)+annotationPath(annotation, row)
+			e.method, e.path = httpMethod(row, r.outline.declaredName(annotation.Path)), r.classPath(row)+annotationPath(annotation, row)
 		} else if len(row.Annotation) > 0 {
 			continue
 		}
@@ -90,13 +90,6 @@ func (r *run) isEntry(row *model.HandlerRow) bool {
 
 func (t declaredType) isKnown() bool {
 	return t.scalar || t.atoms.any(func(a *atom) bool { return a.name != "" })
-}
-
-func (r *run) writtenName(annotation *ir.Annotation) string {
-	if names := annotation.Path.Names; len(names) > 0 {
-		return names[len(names)-1]
-	}
-	return r.outline.File.Vars[annotation.Path.Var].Name
 }
 
 // classPath is the prefix that the annotation of a handler's class gives its route.
@@ -139,9 +132,6 @@ func httpMethod(row *model.HandlerRow, names ...string) string {
 
 func (r *run) recordRoute() {
 	for _, e := range r.entries() {
-		if r.handler == nil || e.row.IsRoute && !r.handler.IsRoute {
-			r.handler = e.row
-		}
 		if e.row.IsRoute && len(e.row.Named) == 0 {
 			r.output.Routes = append(r.output.Routes, Route{e.method, e.path, r.unit, r.site})
 			return

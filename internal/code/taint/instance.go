@@ -153,6 +153,10 @@ func (b *instance) commit(writes []cell) {
 			b.r.write(b.r.namedRoot(rootGlobal, b.summary.locs[write.owner].field), values[i])
 			continue
 		}
+		if b.summary.locs[write.owner].root == rootGlobal && startsEmpty(write.field) {
+			// A global table is a store: which entry is read later, and by which request, is not known.
+			values[i] = b.r.mark(values[i], 0, flagGuessed)
+		}
 		if position := b.position(write.owner); position >= 0 && len(values[i]) > 0 && !targets[i].has(kindRef) {
 			targets[i] = b.r.mutable(argument{value: targets[i], from: b.call.args[position].from})
 			b.remember(write.owner, targets[i])
@@ -380,7 +384,7 @@ func (b *instance) trace(actual, a *atom, root rootKind) *step {
 	case b.entering:
 		return actual.trace.then(b.site).followedBy(a.trace)
 	case a.kind == kindData && a.has(flagBuilt):
-		return actual.trace.then(b.site)
+		return actual.trace.then(b.site).followedBy(a.trace)
 	default:
 		return actual.trace
 	}

@@ -45,8 +45,12 @@ func (r *run) checkSinks(rows []*model.Row, c *call, hardened model.Mask) {
 		if len(sink.Shells) > 0 {
 			args = r.executed(args, sink.Shells)
 		}
+		var doubt flags
+		if slices.ContainsFunc(sink.Hooks, func(field string) bool { return len(r.world.Lookup(Key{Kind: keyHeld, Name: field})) > 0 }) {
+			doubt = flagGuessed
+		}
 		for _, arg := range args {
-			r.reach(row.Sink, r.site, r.elementOf(arg))
+			r.reach(row.Sink, r.site, r.mark(r.elementOf(arg), 0, doubt))
 		}
 	}
 }
@@ -101,9 +105,24 @@ func (r *run) executed(args []argument, shells []string) []argument {
 		return a.isText() && (slices.Contains(shells, program) || slices.Contains(shells, strings.TrimSuffix(program, ".exe")))
 	})
 	if !isShell {
-		words = words[:1]
+		return plainCall(words[0]).args
 	}
-	return plainCall(words...).args
+	return plainCall(script(words)...).args
+}
+
+// script returns the words that a shell runs. After "-c TEXT" or a script's path, the rest are only its parameters.
+func script(words []value) []value {
+	for i, word := range words[1:] {
+		switch c := word.literal(); {
+		case c == nil:
+			return words
+		case strings.HasPrefix(c.name, "-") && strings.HasSuffix(c.name, "c") && len(c.name) <= 4 && i+2 < len(words):
+			return words[:i+3]
+		case strings.Contains(c.name, ".") && i == 0:
+			return words[:1]
+		}
+	}
+	return words
 }
 
 // reach records that a value is handed to a sink.

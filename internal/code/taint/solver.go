@@ -67,7 +67,6 @@ type run struct {
 	// earliestBlock is the first block that can still run. A variable that none from there on reads is dead.
 	earliestBlock int32
 	frame         locID // this function's captured variables
-	handler       *model.HandlerRow
 	// foundEntries are the entries of the function entered.
 	entered      *ir.Func
 	foundEntries []entry

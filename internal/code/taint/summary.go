@@ -181,7 +181,8 @@ func (e *exporter) value(v value, depth int) value {
 	}
 	full := depth >= maxExportDepth || e.room <= 0
 	if len(objects) > 0 && full {
-		v = r.with(r.keep(v, func(a *atom) bool { return a.kind != kindRef || !isNewObject(a) }), r.contents(v)...)
+		// Which field holds the data is lost here, so whatever it reaches is a guess.
+		v = r.with(r.keep(v, func(a *atom) bool { return a.kind != kindRef || !isNewObject(a) }), r.mark(r.contents(v), 0, flagGuessed)...)
 	} else if len(objects) > 0 {
 		e.object(objects, depth)
 	}
