@@ -34,11 +34,12 @@ sinks:
   # Whatever the receiver is, a method of such a name that is given a statement runs it.
   - api: '*.{query,execute,exec,run,get,all,each,prepare,raw,unsafe,any,one,many,none,oneOrNone,manyOrNone}'
     when: &statement
-      arg: '0.text|0.sql|0'
-      matches: '(?is)^[\s(]*(select\s.*\sfrom\s|(insert|replace)\s+(\w+\s+){0,2}into\s|update\s+\S+\s+set\s|delete\s+from\s|with\s.+\sas\s*\(|(create|drop|alter|truncate)\s+(table|index|view|schema|database)\s)'
-    args: '0.text|0.sql|0'
+      arg: 0
+      matches: &sql '(?is)^[\s(]*(select\s.*\sfrom\s|(insert|replace)\s+(\w+\s+){0,2}into\s|update\s+\S+\s+set\s|delete\s+from\s|with\s.+\sas\s*\(|(create|drop|alter|truncate)\s+(table|index|view|schema|database)\s)'
+    args: 0
     rule: sql-injection
     fix: *bind
+  - {api: '*.{query,execute}', when: {arg: [0.text, 0.sql], matches: *sql}, args: [0.text, 0.sql], rule: sql-injection, fix: *bind}
 sanitizers:
   - api:
       - '{mysql,mysql.Connection,sqlstring,sequelize}.{escape,escapeId}'
