@@ -90,9 +90,9 @@ func TestReadersNeverSeeAMixOfWrites(t *testing.T) {
 
 func TestEvictionKeepsTheRecentlyUsed(t *testing.T) {
 	store := Open(t.TempDir(), "repo")
-	for name, hours := range map[string]time.Duration{"used": 9, "old": 5, "new": 3} {
+	for name, hours := range map[string]int{"used": 9, "old": 5, "new": 3} {
 		store.Put(name, make([]byte, 1000))
-		then := time.Now().Add(-hours * time.Hour)
+		then := time.Now().Add(-time.Duration(hours) * time.Hour)
 		must(t, os.Chtimes(store.path(name), then, then))
 	}
 	store.Get("used")

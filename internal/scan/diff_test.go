@@ -88,6 +88,13 @@ func TestBaseIsWhereTheBranchForked(t *testing.T) {
 	expect(t, findings(scanned(t, f, Request{Mode: Diff, BaseRef: "main"})), "new.js:2")
 }
 
+func TestUnreadableBaseIsSaid(t *testing.T) {
+	f := gittest.NewRepo(t)
+	f.Commit("a.js", prelude+flawed+strings.Repeat("\n", 3<<20))
+	f.Write("a.js", prelude+flawed)
+	expectMention(t, notices(scanned(t, f, diff)), "Old flaws may be reported as new", "a.js (larger than 2 MiB)")
+}
+
 func TestStagedSeesOnlyTheIndex(t *testing.T) {
 	f := gittest.NewRepo(t)
 	f.Commit("a.js", prelude, "b.js", prelude)

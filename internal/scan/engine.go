@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"sync"
 
 	"stile/internal/cache"
 	"stile/internal/code"
@@ -34,7 +35,24 @@ func (j *job) analyse(ctx context.Context) (*code.Report, error) {
 	if j.isPatch() {
 		baseName = "unpatched"
 	}
-	return code.Compare(ctx, base.forEngine(ctx, baseName, base.inputs(headInputs)), head.forEngine(ctx, j.headName(), headInputs), options)
+	report, err := code.Compare(ctx, base.forEngine(ctx, baseName, base.inputs(headInputs)), head.forEngine(ctx, j.headName(), headInputs), options)
+	if err == nil && len(report.Findings) > 0 {
+		j.noteUnreadBase(base.unread)
+	}
+	return report, err
+}
+
+// noteUnreadBase warns that a changed file's earlier flaws are unknown, as in a partial clone.
+func (j *job) noteUnreadBase(unread map[string]string) {
+	var files []string
+	for _, f := range slices.Concat(j.subject, j.removed) {
+		if reason := unread[f.Path]; reason != "" {
+			files = append(files, fmt.Sprintf("%s (%s)", f.Path, reason))
+		}
+	}
+	if len(files) > 0 {
+		j.notices = append(j.notices, "Old flaws may be reported as new, because the base's version of these files could not be read: "+abridge(files)+".")
+	}
 }
 
 func (j *job) headName() string {
@@ -78,6 +96,9 @@ type side struct {
 	*job
 	snapshot *workspace.Snapshot
 	marked   map[string]bool
+
+	mutex  sync.Mutex
+	unread map[string]string // why, by path
 }
 
 func (s *side) forEngine(ctx context.Context, name string, inputs []code.Input) code.Snapshot {
@@ -132,20 +153,36 @@ func (s *side) heedsHeader(path string) bool {
 }
 
 func (s *side) read(ctx context.Context, path string) ([]byte, error) {
-	snapshot := s.snapshot
-	f, _ := snapshot.Find(path)
+	content, err := s.content(ctx, path)
+	if err != nil {
+		s.noteUnread(path, err)
+		return nil, err
+	}
+	if s.heedsHeader(path) && code.IsSource(path) && saysGenerated(path, content) {
+		return content, code.ErrGenerated
+	}
+	return content, nil
+}
+
+func (s *side) content(ctx context.Context, path string) ([]byte, error) {
+	f, _ := s.snapshot.Find(path)
 	if reason, broken := s.broken[f.ID]; broken {
 		return nil, errors.New(reason)
 	}
 	if same, found := s.head.Find(path); found && same.ID == f.ID {
-		snapshot, f = s.head, same // spares git a file that is too large
+		return s.head.Read(ctx, same) // spares git a file that is too large
 	}
-	content, err := snapshot.Read(ctx, f)
+	return s.snapshot.Read(ctx, f)
+}
+
+func (s *side) noteUnread(path string, err error) {
 	if errors.Is(err, workspace.ErrChanged) {
 		s.raced.Store(true)
 	}
-	if err == nil && s.heedsHeader(path) && code.IsSource(path) && saysGenerated(path, content) {
-		return content, code.ErrGenerated
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	if s.unread == nil {
+		s.unread = map[string]string{}
 	}
-	return content, err
+	s.unread[path] = err.Error()
 }

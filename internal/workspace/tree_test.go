@@ -93,11 +93,11 @@ func TestIgnoreRulesAgreeWithGit(t *testing.T) {
 	for range 100 {
 		var rules []string
 		for _, file := range []string{".gitignore", "a/.gitignore", ".git/info/exclude"} {
-			var lines string
+			var lines strings.Builder
 			for range random.IntN(4) {
-				lines += pick("", "", "!") + pick("", "", "/") + pick("", pick(segments...)+"/") + pick(segments...) + pick("", "", "/") + "\n"
+				lines.WriteString(pick("", "", "!") + pick("", "", "/") + pick("", pick(segments...)+"/") + pick(segments...) + pick("", "", "/") + "\n")
 			}
-			rules = append(rules, file, lines)
+			rules = append(rules, file, lines.String())
 		}
 		f.Write(rules...)
 		want := strings.ReplaceAll(strings.TrimSuffix(f.Git("ls-files", "-z", "--others", "--exclude-standard", "*.py"), "\x00"), "\x00", " ")
