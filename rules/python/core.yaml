@@ -32,6 +32,7 @@ behaviors:
   - {api: '*.(iter)', op: iterate, of: self}
   - {api: '*.(slice)', op: slice, of: [self, 0, 1]}
   - {api: '*.(search)', op: search, of: [self, 0]}
+  - {api: '*.(some)', op: some, of: [self, 0]}
   - {api: '*.(fields)', op: copy, of: self}
   - {api: '*.__enter__', op: same, of: self}
   - {api: '*.{__class__,__dict__}', op: same, of: self, read: true}

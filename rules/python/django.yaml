@@ -46,6 +46,9 @@ routes:
 callbacks:
   # A view that no URL names yet, middleware, or a helper.
   - {named: request, parameters: *request}
+  - {extends: django.views.View, function: [get_success_url, get_redirect_url], returns: {rule: open-redirect, fix: &local 'Check the target with url_has_allowed_host_and_scheme(target, allowed_hosts={request.get_host()}), or redirect to a view by its name.'}}
+  # Commands get their arguments from whoever runs them.
+  - {extends: 'django.core.management{,.base}.BaseCommand', function: handle}
 
 sinks:
   - api: django.http.HttpResponse
@@ -60,7 +63,7 @@ sinks:
     args: 0|to|redirect_to
     textOnly: true
     rule: open-redirect
-    fix: Check the target with url_has_allowed_host_and_scheme(target, allowed_hosts={request.get_host()}), or redirect to a view by its name.
+    fix: *local
   - api: [django.db.models.QuerySet.raw, django.db.models.RawSQL]
     args: 0|raw_query|sql
     rule: sql-injection
@@ -77,11 +80,15 @@ guards:
   - {api: 'django.core.validators.validate_{slug,ipv4_address,ipv46_address}', args: 0, outcome: returns, rules: [sql-injection, command-injection, path-traversal, xss]}
 
 behaviors:
+  # A query holds nothing untrusted, and keeps its model's class so that the rows' methods are followed.
+  - {api: django.db.models.Model.objects, op: conform, of: self, read: true}
+  - {api: 'django.db.models.QuerySet.*', op: conform, of: self}
+  - {api: 'django.shortcuts.{,a}get_object_or_404', op: conform, of: 0}
   - {api: 'django.conf.settings.*.format', op: format, of: [self, '*']}
   - {api: '*.pk', op: number, of: self, read: true}
   - {api: django.forms.Form.cleaned_data, op: same, of: self, read: true}
   - {api: rest_framework.serializers.Serializer.validated_data, op: conform, of: [self, self.data], read: true}
-  - api: ['django.db.models.QuerySet.*', 'django.shortcuts.{render,redirect,get_object_or_404,aget_object_or_404,get_list_or_404}', 'django.urls.reverse{,_lazy}', 'django.template.loader.**',
+  - api: ['django.shortcuts.{render,redirect,get_list_or_404}', 'django.urls.reverse{,_lazy}', 'django.template.loader.**',
       django.template.Template.render, 'django.core.cache.cache.*', 'django.contrib.auth.authenticate', 'django.core.signing.**', 'django.conf.settings.*.get', '*.get_absolute_url']
     op: clean
   - {api: ['django.utils.encoding.{force_str,smart_str,force_bytes,iri_to_uri}', 'django.utils.translation.gettext{,_lazy}'], op: tidy, of: 0}

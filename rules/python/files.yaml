@@ -26,6 +26,8 @@ sinks:
     fix: *confine
   - {api: 'pathlib.Path.{rename,replace,symlink_to}', args: [self, 0], rule: path-traversal, fix: *confine}
   - {api: '*.extractall', args: 0|path, rule: path-traversal, fix: *confine}
+  - {api: 'tarfile.open().{extract,extractall}', unless: {arg: filter, is: [data, tar]}, args: self, rule: path-traversal, fix: 'An archive names its own paths. Pass filter="data".'}
+  - {api: tarfile.open().extractall, args: 0|path, rule: path-traversal, fix: *confine}
   # These take a path or an open file, such as an upload.
   - api: ['{gzip,bz2,lzma,tarfile,PIL.Image}.open', zipfile.ZipFile, 'pandas.read_{csv,excel,parquet}']
     unless: {arg: 0, type: io.IOBase}

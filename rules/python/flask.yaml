@@ -28,6 +28,7 @@ routes:
   - annotation: ['flask.Flask.{route,get,post,put,patch,delete}', '*.route']
     path: 0|rule
     rest: &parameter {source: path parameter}
+    inPath: true
     safeInPath: &converted '<(?:int|float|uuid|any)(?:\([^)]*\))?:(\w+)>'
     returns: &html
       rule: xss

@@ -16,16 +16,24 @@ sinks:
     rule: command-injection
     fix: *list
   - api: *run
-    unless: {arg: shell, is: [true, 1]}
+    unless: [{arg: shell, is: [true, 1]}, {arg: '0.1', matches: '^[^ ]*\.(sh|bash|ps1)$'}]
     args: 0|args
-    shells: &shells [sh, bash, zsh, dash, ksh, cmd, cmd.exe, powershell, powershell.exe, pwsh]
+    shells: &shells [sh, bash, zsh, dash, ksh, cmd, cmd.exe, powershell, powershell.exe, pwsh, ssh]
     rule: command-injection
     fix: &program Choose the program from a fixed list, and pass values as its own arguments, never inside a shell's -c.
+  - api: *run
+    when: [{arg: '0.0', matches: 'python[\d.]*$|^(node|perl|ruby)$'}, {arg: '0.1', is: [-c, -e]}]
+    args: '0.2'
+    rule: code-injection
   - {api: [asyncio.create_subprocess_exec, 'os.{execl,execlp,execv,execvp}', pty.spawn], args: 0+, shells: *shells, rule: command-injection, fix: *program}
   - api: [paramiko.SSHClient.exec_command, '*.exec_command', 'fabric.Connection.{run,sudo}', invoke.run]
     args: 0|command
     rule: command-injection
     fix: The command runs in a shell. Wrap each value in shlex.quote().
+
+callbacks:
+  # Commands get their arguments from whoever runs them.
+  - {annotation: ['click.{command,option,argument}', '*.command']}
 
 sanitizers:
   - {api: ['shlex.{quote,join}', pipes.quote], rules: command-injection}

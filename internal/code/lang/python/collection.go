@@ -76,10 +76,28 @@ func (l *lowerer) collect(n node) ir.Value {
 // is, so that its outcome says what the test says of the elements.
 func (l *lowerer) quantifier(name string, n node) ir.Value {
 	body := n.Field("body")
-	if name == "any" {
+	switch {
+	case name == "all":
+		return l.not(n.Span(), l.exists(n, func() ir.Value { return l.not(body.Span(), l.expression(body)) }))
+	case body.Kind() == "not_operator" || body.OfKind("not in").Exists() || n.Child(2).Exists():
 		return l.exists(n, l.later(body))
 	}
-	return l.not(n.Span(), l.exists(n, func() ir.Value { return l.not(body.Span(), l.expression(body)) }))
+	// That one element passes says nothing of the others, which a loop's exit would not convey.
+	clause := n.Child(1)
+	items := l.iterate(clause.Field("right"))
+	test := l.Function(&ir.Func{Span: n.Span()}, func() {
+		outer := l.frame
+		l.frame = frame{receiver: outer.receiver}
+		l.bindItem(clause.Field("left"), l.Get(clause.Span(), l.Param(ir.Param{Span: clause.Span()}, nil)))
+		l.Return(body.Span(), l.expression(body))
+		l.frame = outer
+	})
+	return l.CallMethod(n.Span(), items, someMethod, ir.Arg{Value: test})
+}
+
+func (l *lowerer) bindItem(target node, item ir.Value) {
+	eachTarget(target, func(name string) { l.Declare(name) })
+	l.assign(target.Span(), target, item)
 }
 
 // exists returns whether a test holds in some round of a comprehension.
@@ -125,8 +143,7 @@ func (l *lowerer) clauses(clauses []node, body func()) {
 	// The collection is evaluated before the target hides any name in it.
 	target, collection := clause.Field("left"), clause.Field("right")
 	l.forEach(collection, func(item ir.Value) {
-		eachTarget(target, func(name string) { l.Declare(name) })
-		l.assign(target.Span(), target, item)
+		l.bindItem(target, item)
 		rest()
 	}, nil)
 }

@@ -19,6 +19,7 @@ const (
 	deleteMethod     = "(del)"
 	divideMethod     = "(/)"
 	differenceMethod = "difference"
+	someMethod       = "(some)"
 	subsetMethod     = "issubset"
 	fieldsMethod     = "(fields)"
 	searchMethod     = "(search)"
