@@ -95,9 +95,19 @@ func (c *conformer) conform(node *yaml.Node, t reflect.Type, key string) (*yaml.
 		return c.mapping(node, t, key)
 	case node.Kind != yaml.ScalarNode:
 		return nil, c.errorAt(node, key, mismatch(node, t))
-	default:
-		return node, c.check(node, t, key)
+	case t.Kind() == reflect.Int || t.Kind() == reflect.Bool:
+		node = scalar(node.Value, node.Line) // Quotes around it do no harm.
 	}
+	return node, c.check(node, t, key)
+}
+
+// scalar is text as a YAML value of whatever type it spells, except that "null" is just a word.
+func scalar(text string, line int) *yaml.Node {
+	node := &yaml.Node{Kind: yaml.ScalarNode, Value: text, Line: line}
+	if isNull(node) {
+		node.Style = yaml.DoubleQuotedStyle
+	}
+	return node
 }
 
 func (c *conformer) resolve(node *yaml.Node, key string) (*yaml.Node, error) {

@@ -32,9 +32,9 @@ type Project struct {
 // the file that it was in. Otherwise it covers those of Rule, and Path is a
 // Glob. Path is optional in both.
 type Suppression struct {
-	ID     string `yaml:"id,omitempty"`
-	Rule   string `yaml:"rule,omitempty"`
-	Path   string `yaml:"path,omitempty"`
+	ID     string `yaml:"id"`
+	Rule   string `yaml:"rule"`
+	Path   string `yaml:"path"`
 	Reason string `yaml:"reason"`
 }
 

@@ -85,23 +85,14 @@ func Set(name, text string, out any) error {
 	if text = strings.TrimSpace(text); text == "" {
 		return nil
 	}
-	node := scalar(text)
+	node := scalar(text, 0)
 	if _, isList := out.(*[]Category); isList {
 		node = &yaml.Node{Kind: yaml.SequenceNode}
 		for item := range strings.SplitSeq(text, ",") {
-			node.Content = append(node.Content, scalar(item))
+			node.Content = append(node.Content, scalar(item, 0))
 		}
 	}
 	return Section{file: name, node: node}.Decode(out)
-}
-
-// scalar is text as a YAML value. Only a file can leave a value out, so "null" is just a word.
-func scalar(text string) *yaml.Node {
-	node := &yaml.Node{Kind: yaml.ScalarNode, Value: text}
-	if isNull(node) {
-		node.Style = yaml.DoubleQuotedStyle
-	}
-	return node
 }
 
 // With returns the settings in force in a project, with every value set.

@@ -49,7 +49,7 @@ func TestPrecedence(t *testing.T) {
 		},
 		"a project may make them stricter": {
 			user:    "{failOn: low, include: tests, hook: {mode: monitoring}}",
-			project: "{failOn: medium, include: vendored, hook: {mode: blocking, threshold: low, maxBlocks: 5, timeout: 1m}}",
+			project: "{failOn: medium, include: vendored, hook: {mode: blocking, threshold: low, maxBlocks: '5', timeout: 1m}}",
 			want:    Layer{FailOn: "medium", Include: []Category{Tests, Vendored}, Hook: Hook{Blocking, "low", 5, 60 * second}},
 		},
 		"variables beat files": {

@@ -83,10 +83,7 @@ func withEntry(before *Project, text string, entry Suppression) (string, error) 
 	if !utf8.ValidString(text) {
 		return "", fmt.Errorf("%s is not UTF-8; save it as UTF-8 and try again", ProjectFile)
 	}
-	fields, err := entryFields(entry)
-	if err != nil {
-		return "", err
-	}
+	fields := entryFields(entry)
 	body := strings.TrimPrefix(text, byteOrderMark)
 	root, err := parseYAML(ProjectFile, []byte(body))
 	if err != nil {
@@ -104,21 +101,24 @@ func withEntry(before *Project, text string, entry Suppression) (string, error) 
 }
 
 // entryFields returns an entry as `key: value` texts of one line each.
-func entryFields(entry Suppression) ([]string, error) {
-	var node yaml.Node
-	if err := node.Encode(entry); err != nil {
-		return nil, err
-	}
+func entryFields(entry Suppression) []string {
 	var fields []string
-	for pair := range slices.Chunk(node.Content, 2) {
-		value := pair[1].Value
-		quoted := strconv.Quote(value) // YAML's double quotes read every escape of Go's.
-		if pair[1].Style != 0 || strings.ContainsAny(value, ",[]{}?:") || quoted != `"`+value+`"` {
-			value = quoted
+	for _, field := range [][2]string{{"id", entry.ID}, {"rule", entry.Rule}, {"path", entry.Path}, {"reason", entry.Reason}} {
+		if field[1] != "" {
+			fields = append(fields, field[0]+": "+spell(field[1]))
 		}
-		fields = append(fields, pair[0].Value+": "+value)
 	}
-	return fields, nil
+	return fields
+}
+
+// spell quotes text unless YAML reads it as it stands, in a block or between braces.
+func spell(text string) string {
+	quoted := strconv.Quote(text) // YAML's double quotes read every escape of Go's.
+	var read any
+	if quoted != `"`+text+`"` || strings.ContainsAny(text, ",[]{}?:") || yaml.Unmarshal([]byte(text), &read) != nil || read != text {
+		return quoted
+	}
+	return text
 }
 
 func flow(fields []string) string { return "{" + strings.Join(fields, ", ") + "}" }
