@@ -44,7 +44,8 @@ func ignore(ctx context.Context, id, reason string, untrusted []string) error {
 	if err != nil {
 		return err
 	}
-	request := guard.Configured(scan.Request{Dir: root, Untrusted: untrusted}, settings)
+	request := guard.NewRequest(scan.Full, root)
+	request.Include, request.Untrusted = guard.Include(settings), untrusted
 	f, suppressed, err := find(ctx, request, id)
 	if err != nil {
 		return err

@@ -58,11 +58,8 @@ func (p *scanPlan) run(ctx context.Context) error {
 		return err
 	}
 	settings = settings.Under(p.settings)
-	request := guard.Configured(p.request, settings)
-	request.PathsFrom = pathsFrom(p.format, request, root)
-	if p.noCache {
-		request.CacheDir = ""
-	}
+	request := p.request
+	request.Include, request.PathsFrom = guard.Include(settings), pathsFrom(p.format, request, root)
 	if request.Mode == scan.Stdin {
 		if request.Content, err = io.ReadAll(io.LimitReader(os.Stdin, scan.MaxSubmitted+1)); err != nil {
 			return err

@@ -12,6 +12,7 @@ import (
 
 	"stile/internal/code"
 	"stile/internal/config"
+	"stile/internal/guard"
 	"stile/internal/report"
 	"stile/internal/scan"
 )
@@ -57,7 +58,6 @@ type scanPlan struct {
 	format   report.Format
 	output   string
 	progress bool
-	noCache  bool
 	notices  []string
 }
 
@@ -66,9 +66,13 @@ func (f *scanFlags) plan(paths []string) (*scanPlan, error) {
 		return nil, err
 	}
 	p := &scanPlan{
-		request: scan.Request{Mode: f.mode(), Paths: paths, BaseRef: f.baseRef, Label: f.label, Untrusted: f.untrusted, Hints: hints(f.context)},
+		request: guard.NewRequest(f.mode(), ""),
 		format:  report.Text,
-		noCache: f.noCache,
+	}
+	r := &p.request
+	r.Paths, r.BaseRef, r.Label, r.Untrusted, r.Hints = paths, f.baseRef, f.label, f.untrusted, hints(f.context)
+	if f.noCache {
+		r.CacheDir = ""
 	}
 	if f.json {
 		p.format = report.JSON

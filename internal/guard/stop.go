@@ -33,7 +33,8 @@ func (c *call) stop(ctx context.Context) Verdict {
 }
 
 func (c *call) scanChange(ctx context.Context) (finding.Result, error) {
-	request := Configured(scan.Request{Mode: scan.Diff, Dir: c.event.Dir, Lenient: true}, c.settings)
+	request := NewRequest(scan.Diff, c.event.Dir)
+	request.Lenient = true
 	project, err := beforeDeadline(ctx, c, func(ctx context.Context) (*config.Project, error) {
 		_, project, err := scan.Locate(ctx, request)
 		return project, err
@@ -42,7 +43,7 @@ func (c *call) scanChange(ctx context.Context) (finding.Result, error) {
 		return finding.Result{}, err
 	}
 	c.settings = c.user.With(project)
-	request = Configured(request, c.settings)
+	request.Include = Include(c.settings)
 	changed, err := beforeDeadline(ctx, c, func(ctx context.Context) (bool, error) { return scan.Changed(ctx, request) })
 	if err != nil || !changed {
 		return finding.Result{}, err
@@ -50,18 +51,6 @@ func (c *call) scanChange(ctx context.Context) (finding.Result, error) {
 	ctx, cancel := c.withDeadline(ctx)
 	defer cancel()
 	return c.Scan(ctx, request)
-}
-
-// Configured returns a request with the settings and this user's cache filled in.
-func Configured(r scan.Request, settings config.Layer) scan.Request {
-	r.Include = scan.Include{
-		Tests:     slices.Contains(settings.Include, config.Tests),
-		Vendored:  slices.Contains(settings.Include, config.Vendored),
-		Generated: slices.Contains(settings.Include, config.Generated),
-	}
-	r.CacheDir, _ = config.CacheDir() // With no home folder there is no cache.
-	r.Debug = config.Debug()
-	return r
 }
 
 func (c *call) judge(result *finding.Result, s *session, root string) Verdict {
