@@ -163,6 +163,8 @@ type Handler struct {
 	Except     Strings      `yaml:"except"`
 	SafeInPath string       `yaml:"safeInPath"`
 	Returns    *HandlerSink `yaml:"returns"`
+	// InPath limits Rest to the parameters that the route's path names, where that is known.
+	InPath bool `yaml:"inPath"`
 	// Provides makes the call that names the handler stand for what the handler returns or yields.
 	Provides bool `yaml:"provides"`
 }

@@ -144,7 +144,9 @@ func (r *run) commonFacts(a, b value) value {
 	for _, x := range a {
 		for i := range b {
 			y := &b[i]
-			if (x.flags^y.flags)&confining != 0 || x.safe&y.safe == 0 {
+			// What holds only for a host or a normalized path is implied by what holds for anything.
+			needed := (x.flags | y.flags) & confining
+			if needed == confining && (x.flags^y.flags)&confining != 0 || x.safe&y.safe == 0 {
 				continue
 			}
 			narrow, wide := x, y
@@ -152,7 +154,7 @@ func (r *run) commonFacts(a, b value) value {
 				narrow, wide = *y, &x
 			}
 			if wide.loc == narrow.loc && wide.via == narrow.via || wide.via == 0 && wide.loc != 0 && !narrow.isOutcome() && r.isWithin(narrow.loc, wide.loc) {
-				narrow.safe, narrow.flags = x.safe&y.safe, x.flags&y.flags
+				narrow.safe, narrow.flags = x.safe&y.safe, x.flags&y.flags|needed
 				out = r.add(out, narrow)
 			}
 		}

@@ -14,6 +14,8 @@ import (
 type entry struct {
 	row          *model.HandlerRow
 	method, path string
+	// paths is the text of all its routes, where annotations give it several.
+	paths string
 }
 
 func (r *run) annotationAPI(annotation *ir.Annotation) value {
@@ -52,6 +54,9 @@ func (r *run) entries() []entry {
 		e := entry{row: row, method: httpMethod(row, fn.Export, fn.Name)}
 		if annotation := r.annotated(fn.Annotations, row.Annotation); annotation != nil {
 			e.method, e.path = httpMethod(row, r.outline.declaredName(annotation.Path)), r.classPath(row)+annotationPath(annotation, row)
+			for i := range fn.Annotations {
+				e.paths += annotationPath(&fn.Annotations[i], row) + " "
+			}
 		} else if len(row.Annotation) > 0 {
 			continue
 		}
@@ -216,7 +221,8 @@ func (r *run) handlerArgument(e entry, position int, p *summaryParam) value {
 	passed := e.row.Rest
 	if position < len(e.row.Parameters) && p.gathers == ir.NoSpread {
 		passed = &e.row.Parameters[position]
-	} else if passed == nil || !p.bindable || isConverted(e, p.name) {
+	} else if passed == nil || !p.bindable || isConverted(e, p.name) ||
+		e.row.InPath && p.gathers == ir.NoSpread && strings.HasPrefix(e.path, "/") && !strings.Contains(e.path+e.paths, p.name) {
 		return nil
 	}
 	var v value
@@ -332,6 +338,9 @@ func (r *run) returnedText(row *model.HandlerRow, result value) value {
 	if items, known := r.elements(result); known && len(items) > 1 && len(items) <= 3 {
 		if _, isStatus := items[1].integer(); isStatus {
 			result = items[0]
+		}
+		if kind := r.load(items[len(items)-1], "Content-Type").literal(); kind != nil && !strings.Contains(kind.name, "html") {
+			return nil
 		}
 	}
 	if row.ReturnMatch != nil && !r.passes(&model.Test{Pattern: row.ReturnMatch}, result) {

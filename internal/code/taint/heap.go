@@ -383,7 +383,7 @@ func (r *run) scalar(from ...value) value {
 // asScalar is v where it is known to be a number or a Boolean. Its constants and truth stay.
 func (r *run) asScalar(v value) value {
 	plain := r.keep(v, func(a *atom) bool {
-		return a.kind == kindConst || a.kind == kindUnknown || a.kind == kindWhen || a.kind == kindTruth
+		return a.kind == kindConst || a.kind == kindUnknown || a.kind == kindWhen || a.kind == kindTruth || a.kind == kindAPI && r.isScalarType(a)
 	})
 	if len(plain) < len(v) && plain.has(kindConst) && v.literal() == nil {
 		plain = r.with(plain, atom{})

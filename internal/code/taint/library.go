@@ -23,7 +23,7 @@ func (r *run) callLibrary(api *model.API, c *call, hardened model.Mask) value {
 		r.checkSinksOf(api, named, c, hardened)
 	}
 	// A library's own function called "get" or "trim" is not the method of that name.
-	if len(c.receiver.value) > 0 && !c.receiver.value.any(func(a *atom) bool { return !a.has(flagNamespace) }) {
+	if len(c.receiver.value) > 0 && !isInternal(c.name) && !c.receiver.value.any(func(a *atom) bool { return !a.has(flagNamespace) }) {
 		if len(named.Rows(model.Behaviors)) > 0 {
 			named = nil
 		}
@@ -73,7 +73,7 @@ func (r *run) libraryResult(api, named *model.API, c *call) value {
 	} else if resultAPI == nil {
 		resultAPI = named.Result()
 	}
-	if resultAPI == nil && c.kind == ir.New {
+	if resultAPI == nil && c.kind == ir.New && len(api.Rows(model.Sinks)) == 0 {
 		resultAPI = api
 	}
 	switch {
@@ -190,7 +190,8 @@ func (r *run) applyGuard(row *model.Row, c *call, result value) value {
 	for _, arg := range r.ports(c, row.Ports) {
 		conditions := r.checked(arg.value, row.Rules, f)
 		if row.Guard.Outcome == "returns" {
-			r.learn(conditions)
+			// An assertion that returns also shows whatever its argument's truth does.
+			r.learn(r.with(conditions, r.conditions(arg.value, true)...))
 		} else {
 			result = r.with(result, conditions...)
 		}

@@ -56,10 +56,20 @@ func (r *run) load(v value, field string) value {
 			held = r.classMember(v, a, field, held)
 		}
 	}
+	if isElement(field) && len(typed) > 0 && !typed.any(func(a *atom) bool { return !r.isScalarType(a) }) {
+		held = r.asScalar(held)
+	}
 	if len(held) == 0 {
 		return r.refine(typed, r.facts)
 	}
 	return r.refine(r.with(held, typed...), r.facts)
+}
+
+func (r *run) isScalarType(a *atom) bool {
+	if a.kind == kindInstance {
+		return r.classInfo(a.name).flags&ir.Enum != 0
+	}
+	return a.kind == kindAPI && a.name != "" && r.models.API(a.name).Scalar
 }
 
 func isPosition(field string) bool { return field != "" && field[0] >= '0' && field[0] <= '9' }

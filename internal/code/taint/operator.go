@@ -21,6 +21,7 @@ func (r *run) operate(op ir.Operator, x, y value) value {
 		if !x.isNumber() && !y.isNumber() || x.any((*atom).isText) || y.any((*atom).isText) {
 			return r.concat(x, y)
 		}
+		return r.with(r.keep(x, r.isScalarType), r.scalar(x, y)...)
 	case ir.Multiply:
 		// Repeating a list or a text keeps what it holds.
 		if r.isList(x) || x.any((*atom).isText) {

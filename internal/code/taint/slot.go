@@ -50,7 +50,12 @@ func (s *slice) in(fn int32, evaluate func()) {
 	s.r.fn = outer
 }
 
-func (s *slice) assign(id ir.Var, v value) { s.vars[id] = s.r.gather(s.vars[id], v) }
+func (s *slice) assign(id ir.Var, v value) {
+	if len(v) == 0 {
+		v = s.r.one(atom{})
+	}
+	s.vars[id] = s.r.gather(s.vars[id], v)
+}
 
 func (s *slice) variable(id ir.Var) value {
 	r := s.r
@@ -88,7 +93,12 @@ func (r *run) solveVariable(id ir.Var) *Summary {
 	r.startSlice().own = id
 	held := r.slice.variable(id)
 	once := v.sets == 1 && !v.late && !declared.Open
-	return r.exportSlot(held, slotTraits{once: once, keepsSources: declared.Owner == 0, plain: once && !v.changed})
+	traits := slotTraits{once: once, plain: once && !v.changed, keepsSources: declared.Owner == 0, seenWhole: declared.Owner == 0}
+	if traits.plain && v.lastWrite != 0 {
+		instrs := r.outline.File.Funcs[declared.Owner].Instrs
+		traits.seenWhole = traits.seenWhole || instrs[instrs[r.outline.writes[v.lastWrite].instr].X].Op == ir.OpConst
+	}
+	return r.exportSlot(held, traits)
 }
 
 func (r *run) solveField(key fieldKey) *Summary {
@@ -111,7 +121,7 @@ func (r *run) solveField(key fieldKey) *Summary {
 			}
 		})
 	}
-	summary := r.exportSlot(r.typed(held, f.declared), slotTraits{once: once, plain: once && f.static})
+	summary := r.exportSlot(r.typed(held, f.declared), slotTraits{once: once, plain: once && f.static, seenWhole: r.outline.File.Classes[key.class].Owner == 0})
 	if f.static {
 		summary.flags |= summaryStatic
 	}
@@ -136,6 +146,8 @@ type slotTraits struct {
 	once         bool // assigned in one place
 	plain        bool // and never changed
 	keepsSources bool
+	// seenWhole is set where no parameter, which a slice does not see, can be a part of the value.
+	seenWhole bool
 }
 
 func (r *run) exportSlot(held value, traits slotTraits) *Summary {
@@ -159,7 +171,14 @@ func (r *run) exportSlot(held value, traits slotTraits) *Summary {
 	}
 	e.summary.results = []value{e.value(held, 0)}
 	settled := func(a *atom) bool {
-		return a.describes() && a.kind != kindUnknown && (a.kind != kindAPI || a.has(flagNamespace) || held.any((*atom).isText)) && a.kind != kindInstance
+		switch a.kind {
+		case kindConst, kindText:
+			return traits.seenWhole
+		case kindAPI:
+			return a.has(flagNamespace) || traits.seenWhole && held.any((*atom).isText)
+		default:
+			return a.kind == kindFunc || a.kind == kindClass || a.kind == kindModule
+		}
 	}
 	if traits.plain && len(held) > 0 && !held.any(func(a *atom) bool { return !settled(a) }) {
 		e.summary.flags |= summaryFixed
