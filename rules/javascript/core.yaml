@@ -3,6 +3,7 @@ language: javascript
 types:
   - {api: '{globalThis,global,window}.eval', is: eval}
   - {api: '{globalThis,global,window}.Function', is: Function}
+  - {api: Function(), is: CompiledFunction}
   - {api: '*.split()', when: {arg: 0, is: ['.', '/']}, is: PathPieces}
 sinks:
   - {api: eval, args: 0, rule: code-injection, fix: 'Parse data with JSON.parse or Number, or look the operation up in a fixed map.'}
