@@ -16,6 +16,7 @@ sanitizers:
   - {api: '*.toString', when: {arg: 0, is: [hex, base64, base64url]}}
   # A file's extension or its last name, taken by hand.
   - {api: 'PathPieces.{pop,at}', rules: path-traversal}
+  - {api: PathPieces.slice, when: {arg: 0, is: -1}, rules: path-traversal}
   # Quoting by hand, for a shell and for a name in SQL.
   - {api: &replace '*.{replace,replaceAll}', when: [{arg: 0, matches: "^\\w*g\\w*/'$"}, {arg: 1, is: ["'\\''", "'\"'\"'"]}], rules: command-injection}
   - {api: *replace, when: [{arg: 0, matches: '^\w*g\w*/["`]$'}, {arg: 1, is: ['""', '``']}], rules: sql-injection}
