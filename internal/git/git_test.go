@@ -68,6 +68,16 @@ func TestLinkedWorktreeHasItsOwnHeadAndIndex(t *testing.T) {
 	}
 }
 
+func TestHookSeesTheIndexThatIsBeingCommitted(t *testing.T) {
+	f, other := gittest.NewRepo(t), gittest.NewRepo(t)
+	f.Write(".git/next-index.lock", "")
+	t.Setenv("GIT_INDEX_FILE", f.Path(".git/next-index.lock"))
+	t.Chdir(other.Dir)
+	if ours, theirs := At(f.Dir).IndexFile, At(other.Dir).IndexFile; ours != f.Path(".git/next-index.lock") || theirs != other.Path(".git/index") {
+		t.Errorf("got %s and %s", ours, theirs)
+	}
+}
+
 func TestBaseIsTheMergeBase(t *testing.T) {
 	f := gittest.NewRepo(t)
 	f.Commit("a.py", "1")

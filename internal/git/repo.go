@@ -51,11 +51,16 @@ func At(dir string) *Repo {
 }
 
 // indexFile follows GIT_INDEX_FILE, by which `git commit -a` shows its hook
-// what is being committed. Git runs hooks at the top level.
+// what is being committed, unless that is another repository's index.
 func indexFile(top, gitDir string) string {
 	if override := os.Getenv("GIT_INDEX_FILE"); override != "" {
-		if cwd, err := os.Getwd(); err == nil && resolve(cwd, "") == top {
-			return resolve(top, override)
+		override = resolve(top, override)
+		folder := filepath.Dir(override)
+		cwd, _ := filepath.Abs(".")
+		_, err := os.Stat(override)
+		standsAlone := err == nil && readLine(filepath.Join(folder, "HEAD")) == ""
+		if folder == resolve(gitDir, "") || standsAlone && resolve(cwd, "") == top {
+			return override
 		}
 	}
 	return filepath.Join(gitDir, "index")

@@ -63,9 +63,12 @@ func grows(steps []hunks) bool {
 	return growth > 0
 }
 
-// apply returns source after the steps, if they fit it exactly.
-func apply(source []byte, steps []hunks) ([]byte, bool) {
+// apply returns source after the steps, if they fit it. Hunks that may shift fit wherever their lines are.
+func apply(source []byte, steps []hunks, mayShift bool) ([]byte, bool) {
 	for _, step := range steps {
+		if mayShift {
+			step = shifted(step, source)
+		}
 		lines := int64(bytes.Count(source, []byte("\n"))) + 1
 		for _, h := range step {
 			if h.OldPosition < 1 || h.OldPosition > lines+1-h.OldLines {
@@ -79,6 +82,31 @@ func apply(source []byte, steps []hunks) ([]byte, bool) {
 		source = result.Bytes()
 	}
 	return source, true
+}
+
+// shifted moves each hunk to the next place in source that has its lines, or else
+// to nowhere. The first must have only one such place.
+func shifted(step hunks, source []byte) hunks {
+	rest, line := "\n"+string(source), int64(1)
+	var moved hunks
+	for i, h := range step {
+		var old strings.Builder
+		for _, l := range h.Lines {
+			if l.Old() {
+				old.WriteString(l.Line)
+			}
+		}
+		placed := *h
+		moved = append(moved, &placed)
+		at := strings.Index(rest, "\n"+old.String())
+		if at < 0 || old.Len() == 0 || i == 0 && strings.Contains(rest[at+1:], "\n"+old.String()) {
+			placed.OldPosition = 0
+			break
+		}
+		placed.OldPosition = line + int64(strings.Count(rest[:at], "\n"))
+		rest, line = rest[at+old.Len():], placed.OldPosition+h.OldLines
+	}
+	return moved
 }
 
 // rebuild returns the lines that a step leaves, each at its line number, with

@@ -168,17 +168,18 @@ func (p *patcher) versions(ctx context.Context, e *edit, oldPath, newPath string
 	}
 	forward, backward := hunksOf(e.steps)
 	// A diff that only adds lines may fit both ways, so the side with more lines to match is tried first.
-	for _, undo := range []bool{grows(forward), !grows(forward)} {
+	first := grows(forward)
+	for _, try := range []struct{ undo, shift bool }{{first, false}, {!first, false}, {first, true}, {!first, true}} {
 		from, steps := oldPath, forward
-		if undo {
+		if try.undo {
 			from, steps = newPath, backward
 		}
 		source, found := p.read(ctx, from)
-		if result, fits := apply(source, steps); found && fits {
+		if result, fits := apply(source, steps, try.shift); found && fits {
 			if from != "" && oldPath != "" {
 				p.fits++
 			}
-			if undo {
+			if try.undo {
 				source, result = result, source
 			}
 			return sourceVersion(source, false), sourceVersion(result, false), nil

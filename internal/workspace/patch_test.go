@@ -48,6 +48,20 @@ func TestPatchFitsEitherWayRound(t *testing.T) {
 	}
 }
 
+func TestPatchFitsAFileWhoseLinesHaveShifted(t *testing.T) {
+	const patch = "--- a.py\n+++ a.py\n@@ -1,2 +1,2 @@\n a\n-b\n+B\n@@ -8,2 +8,2 @@\n y\n-z\n+Z\n"
+	f := gittest.NewFolder(t)
+	for _, onDisk := range []string{"top\na\nb\ny\nz\n", "top\na\nB\ny\nZ\n"} {
+		f.Write("a.py", onDisk)
+		base, head := patched(t, f, "", patch)
+		expect(t, read(t, base, "a.py")+read(t, head, "a.py"), "top\na\nb\ny\nz\ntop\na\nB\ny\nZ\n")
+	}
+	f.Write("a.py", "top\na\nb\na\nb\ny\nz\n")
+	if _, head := patched(t, f, "", patch); !head.Files[0].Partial {
+		t.Error("an ambiguous place was guessed")
+	}
+}
+
 func TestPatchAddsRemovesAndRenames(t *testing.T) {
 	f := gittest.NewRepo(t)
 	f.Commit("gone.py", "gone\n", "old.py", "1\n2\n3\n4\n")
