@@ -84,6 +84,7 @@ hardeners:
   - {api: *setHeader, when: [{arg: 0, matches: '(?i)^content-disposition$'}, {arg: 1, matches: '(?i)^attachment'}], rules: xss}
 
 sanitizers:
+  - {api: net/url.URL.EscapedPath, rules: xss}
   - {api: ['net/url.{QueryEscape,PathEscape,Values.Encode}', '{html,text}/template.URLQueryEscaper'], rules: [xss, path-traversal, ssrf, open-redirect]}
 
 guards:
@@ -97,6 +98,7 @@ flows:
 behaviors:
   - {api: 'net/url.{Parse,ParseRequestURI}', op: tidy, of: 0}
   - {api: net/url.URL.String, op: tidy, of: self}
+  - {api: 'net/http.Request.{Method,Proto,RemoteAddr}', read: true, op: clean}
   - {api: net/url.URL.Hostname, op: host, of: self}
   - {api: net/url.URL.Host, read: true, op: host, of: self}
   # These parts cannot change the host.
