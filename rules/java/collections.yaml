@@ -15,6 +15,8 @@ types:
     is: java.util.stream.Stream
   - {api: ['java.lang.{ThreadLocal,InheritableThreadLocal}', 'java.lang.ref.{Weak,Soft}Reference'], is: java.util.concurrent.atomic.AtomicReference}
   - {api: ['java.util.AbstractMap.Simple{,Immutable}Entry', java.util.Map.entry()], is: java.util.Map.Entry}
+  - {api: 'java.util.concurrent.Executors.*()', is: java.util.concurrent.ExecutorService}
+  - {api: '*.getDeclaredMethod()', is: java.lang.reflect.Method}
   - {api: '*.entrySet()', element: java.util.Map.Entry}
 
 behaviors:
@@ -43,7 +45,8 @@ behaviors:
   - {api: ['*.{put,set,putIfAbsent,setProperty}', java.util.Map.replace], when: {arg: 1}, op: put, of: [self, 0, 1]}
   - {api: java.util.Map.merge, op: insert, of: [self, 1]}
   - {api: '*.{put,set}', op: append, of: [self, 0]}
-  - {api: '*.{get,getOrDefault,getProperty,elementAt}', when: {arg: 0}, op: get, of: [self, 0, 1]}
+  - {api: '*.{get,elementAt}', when: {arg: 0}, op: get, of: [self, 0]}
+  - {api: '*.{getOrDefault,getProperty}', op: get, of: [self, 0, 1]}
   - {api: '*.get', op: same, of: self}
   - {api: '*.computeIfAbsent', op: get, of: [self, 0]}
   - {api: '*.remove', when: {arg: 0}, op: remove, of: [self, 0]}
@@ -62,6 +65,7 @@ behaviors:
   - {api: '*.{contains,containsKey,containsValue,containsAll}', op: contains, of: [self, 0]}
   - {api: '*.{hasNext,hasMoreElements,isPresent}', op: clean}
 
+  - {api: java.util.Map.forEach, op: call, of: [0, self.(key), self.(element)]}
   - {api: '*.forEach', op: each, of: [self, 0]}
   - {api: 'java.util.stream.Stream.{peek,forEachOrdered}', op: each, of: [self, 0]}
   - {api: 'java.util.stream.Stream.{map,flatMap}', op: transform, of: [self, 0]}
@@ -77,15 +81,18 @@ behaviors:
   - {api: ['java.util.Optional.{of,ofNullable,empty}', java.util.concurrent.CompletableFuture.completedFuture], op: same, of: 0}
   - {api: ['*.{orElseThrow,join,toCompletableFuture}'], op: same, of: self}
   - {api: '*.{orElse,getNow}', op: same, of: [self, 0]}
+  - {api: '*.filter', op: keep, of: [self, 0]}
   - {api: ['*.{map,flatMap,ifPresent}', '*.{thenApply,thenAccept,thenCompose,thenRun,handle}{,Async}'], op: then, of: [self, 0]}
   - {api: '*.complete', op: append, of: [self, 0]}
 
   - api: ['java.util.function.{Function,BiFunction,UnaryOperator,BinaryOperator}.apply', 'java.util.function.{Consumer,BiConsumer}.accept',
-      'java.util.function.{Predicate,BiPredicate}.test', java.util.function.Supplier.get, java.lang.Runnable.run, java.util.concurrent.Callable.call]
+      'java.util.function.{Predicate,BiPredicate}.test', java.util.function.Supplier.get, 'java.lang.{Runnable,Thread}.{run,start}', java.util.concurrent.Callable.call]
     op: call
     of: [self, 0+]
   - api: ['java.util.concurrent.CompletableFuture.{supply,run}Async', 'java.util.concurrent.{Executor,ExecutorService}.{execute,submit}',
-      java.util.concurrent.FutureTask, java.lang.Thread, java.lang.Thread.startVirtualThread, '*.submit']
+      java.util.concurrent.FutureTask, java.lang.Thread, java.lang.Thread.startVirtualThread, '*.{submit,schedule,scheduleAtFixedRate,scheduleWithFixedDelay}']
     op: call
     of: 0
-  - {api: java.lang.reflect.Method.invoke, op: callOn, of: [self, 0, 1+]}
+  - {api: '*.get{,Declared}Method', when: {arg: 0}, op: get, of: [self, 0]}
+  - {api: java.lang.reflect.Method.invoke, when: {arg: 0, is: 'null'}, op: call, of: [self, 1+]}
+  - {api: java.lang.reflect.Method.invoke, op: call, of: [self, 0+]}

@@ -26,6 +26,7 @@ guards:
       java.util.UUID.fromString, 'java.time.{Instant,LocalDate,LocalTime,LocalDateTime,OffsetDateTime,YearMonth}.parse']
     args: 0
     outcome: returns
+  - {api: '*.contains', when: {arg: 0, is: ['..', '../', '/']}, args: self, outcome: falsy, rules: path-traversal}
   - {api: java.lang.Enum.valueOf, args: 1, outcome: returns}
   - {api: 'java.lang.Character.{isLetter,isDigit,isLetterOrDigit,isAlphabetic}', args: 0}
 

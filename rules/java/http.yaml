@@ -3,6 +3,7 @@ language: java
 
 types:
   - {api: ['java.net.URI.{create,resolve,normalize}()', java.net.URL.toURI(), '*.toUri()'], is: java.net.URI}
+  - {api: ['java.nio.file.Path.toUri()', 'java.io.File.toURI()'], extends: [java.nio.file.Path]}
   - {api: ['*.toURL()', java.net.URL.of()], is: java.net.URL}
   - {api: 'java.net.http.HttpRequest.{newBuilder,Builder.*}()', is: java.net.http.HttpRequest.Builder}
   - {api: ['java.net.http.HttpClient.newHttpClient()'], is: java.net.http.HttpClient}
@@ -17,6 +18,7 @@ types:
 sinks:
   - {api: 'java.net.URL.{openConnection,openStream,getContent}', args: self, rule: ssrf}
   - api: [java.net.Socket, java.net.http.HttpRequest.newBuilder, java.net.http.HttpRequest.Builder.uri, okhttp3.Request.Builder.url, org.jsoup.Jsoup.connect,
+      'com.auth0.jwk.{JwkProviderBuilder,UrlJwkProvider}',
       'org.springframework.web.client.RestTemplate.{getForObject,getForEntity,postForObject,postForEntity,postForLocation,patchForObject,put,delete,exchange,execute,headForHeaders}',
       'org.springframework.web.reactive.function.client.WebClient.{create,baseUrl,uri}', 'org.apache.http.client.methods.Http{Get,Post,Put,Patch,Delete,Head}',
       'org.apache.http.client.methods.Http{Get,Post,Put,Patch,Delete,Head}.set{URI,Uri}', 'org.apache.http.client.fluent.Request.{Get,Post,Put,Delete}']
@@ -25,6 +27,7 @@ sinks:
   - {api: [javax.imageio.ImageIO.read, org.apache.commons.io.FileUtils.copyURLToFile, 'org.apache.commons.io.IOUtils.{toString,toByteArray}'], when: {arg: 0, type: [java.net.URL, java.net.URI]}, args: 0, rule: ssrf}
 
 behaviors:
+  - {api: 'java.net.{URL,URI}', when: {arg: 0, is: file}, op: derive, of: 1+}
   - {api: 'java.net.{URL,URI}', when: {arg: 2}, op: derive, of: 1}
   - {api: java.net.URL, when: {arg: 1}, op: derive, of: [0, 1]}
   - api: ['java.net.{URL,URI}', java.net.URI.create, 'okhttp3.HttpUrl.{get,parse}', 'org.apache.{http.client.utils,hc.core5.net}.URIBuilder',

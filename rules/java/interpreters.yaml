@@ -55,3 +55,9 @@ behaviors:
     op: decode
     of: 0
   - {api: [org.springframework.expression.Expression.getValue, javax.script.ScriptEngine.eval], op: derive, of: self}
+
+callbacks:
+  # A key is looked up before the token's signature is checked.
+  - extends: 'io.jsonwebtoken.{SigningKeyResolver,SigningKeyResolverAdapter,Locator,LocatorAdapter}'
+    function: [resolveSigningKey, resolveSigningKeyBytes, locate]
+    parameters: [{source: token header}, {source: token claim}]

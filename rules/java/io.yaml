@@ -11,9 +11,13 @@ types:
       'java.util.zip.{GZIP,Inflater}InputStream']
     is: java.io.InputStream
   - {api: java.util.jar.JarInputStream, is: java.util.zip.ZipInputStream}
-  - {api: java.util.jar.JarEntry, is: java.util.zip.ZipEntry}
+  - {api: [java.util.jar.JarEntry, java.util.zip.ZipInputStream.getNextEntry()], is: java.util.zip.ZipEntry}
   - {api: java.lang.Runtime.getRuntime(), is: java.lang.Runtime}
   - {api: 'java.lang.ProcessBuilder.{command,directory,inheritIO,redirectErrorStream,redirectOutput,redirectError}()', is: java.lang.ProcessBuilder}
+
+sources:
+  # Whoever made an archive chose its names, even if it has been saved to a file since.
+  - {api: java.util.zip.ZipEntry.getName(), label: archive entry's name, safeFor: [sql-injection, command-injection, code-injection, ssrf, xss, open-redirect, unsafe-deserialization, xxe]}
 
 sinks:
   - api: ['java.io.{FileInputStream,FileOutputStream,FileReader,FileWriter,RandomAccessFile}', 'java.util.zip.ZipFile', java.util.jar.JarFile,

@@ -7,7 +7,7 @@ types:
   - {api: 'javax.servlet.{ServletRequestWrapper,http.HttpServletRequest,http.HttpServletRequestWrapper}', is: javax.servlet.ServletRequest}
   - {api: 'javax.servlet.{ServletResponseWrapper,http.HttpServletResponse,http.HttpServletResponseWrapper}', is: javax.servlet.ServletResponse}
   - {api: 'javax.servlet.ServletResponse.{getOutputStream,getWriter().append,getWriter().printf,getWriter().format}()', is: javax.servlet.ServletResponse.getWriter()}
-  - {api: javax.servlet.jsp.JspWriter, is: javax.servlet.ServletResponse.getWriter()}
+  - {api: 'javax.servlet.{ServletOutputStream,jsp.JspWriter}', is: javax.servlet.ServletResponse.getWriter()}
   - {api: 'javax.servlet.ServletRequest.get{InputStream,Reader}()', extends: java.io.InputStream}
   - {api: 'javax.servlet.ServletRequest.getPart()', extends: javax.servlet.http.Part}
   - {api: javax.servlet.http.Part, data: true}
@@ -33,6 +33,12 @@ sinks:
     rule: xss
     fix: &encode Encode the value for HTML, with Encode.forHtml or HtmlUtils.htmlEscape, or set a content type that is not HTML.
   - {api: 'javax.servlet.ServletResponse.getWriter().{printf,format}', args: 0+, rule: xss, fix: *encode}
+  # A helper declares a plain writer, and only its caller knows that it is the response's.
+  - api: 'java.io.{PrintWriter,Writer,OutputStream}.{print,println,printf,format,write,append}'
+    when: {arg: self, type: javax.servlet.ServletResponse.getWriter()}
+    args: 0+
+    rule: xss
+    fix: *encode
   - {api: [javax.servlet.ServletResponse.sendRedirect, 'javax.ws.rs.core.Response.{seeOther,temporaryRedirect}'], args: 0, rule: open-redirect}
   - {api: 'javax.servlet.ServletResponse.{set,add}Header', when: {arg: 0, matches: '(?i)^location$'}, args: 1, rule: open-redirect}
   - {api: 'javax.servlet.ServletResponse.{set,add}Header', when: {arg: 0, type: org.springframework.http.HttpHeaders.LOCATION}, args: 1, rule: open-redirect}

@@ -103,6 +103,7 @@ behaviors:
   - {api: '*.{flatMapMany,concatMap,flatMapSequential,switchMap,mapNotNull}', op: then, of: [self, 0]}
   - {api: '*.{then,thenMany,thenReturn}', op: same, of: 0}
   - {api: '*.{defaultIfEmpty,switchIfEmpty,onErrorReturn,concatWith,mergeWith}', op: same, of: [self, -1]}
+  - {api: '*.{doOnNext,doOnSuccess,delayUntil,filterWhen}', op: keep, of: [self, 0]}
   - {api: '*.collectList', op: list, of: self}
   - {api: '*.{block,blockOptional,blockFirst,blockLast,subscribeOn,publishOn,timeout,retry,retryWhen,cast,ofType,contextWrite,doOnError,doFinally,onErrorMap}', op: same, of: self}
 
@@ -121,7 +122,7 @@ routes:
 callbacks:
   # A browser that follows a link asks for HTML, and a returned string is then sent as that.
   - annotation: 'org.springframework.web.bind.annotation.{Get,Request}Mapping'
-    returns: {rule: xss, annotation: &body 'org.springframework.web.bind.annotation.{RestController,ResponseBody}', unless: '(?i)json|plain|octet|csv|event.stream|^(POST|PUT|PATCH|DELETE)$', fix: *escape}
+    returns: {rule: xss, matches: '[^\x00]', annotation: &body 'org.springframework.web.bind.annotation.{RestController,ResponseBody}', unless: '(?i)json|plain|octet|csv|event.stream|^(POST|PUT|PATCH|DELETE)$', fix: *escape}
   - annotation: 'org.springframework.web.bind.annotation.{Post,Put,Patch,Delete}Mapping'
     returns: {rule: xss, matches: *tag, annotation: *body, unless: '(?i)json|plain|xml', fix: *escape}
   - {api: ['org.springframework.web.reactive.function.server.RouterFunctions.route', '*.andRoute'], handler: 1, parameters: [*serverRequest]}

@@ -89,18 +89,18 @@ func (l *lowerer) methodReference(n node) ir.Value {
 		var result ir.Value
 		switch {
 		case n.OfKind("new").Exists():
-			result = l.New(at, l.pathValue(at, l.typePath(target)), l.forwarded(at, anyNumber)...)
+			result = l.New(at, l.pathValue(at, l.typePath(target)), l.forwarded(at, 1)...)
 		case target.Kind() == "super":
 			result = l.CallSuper(at, l.this(at), name, l.forwarded(at, anyNumber)...)
 		case !l.isType(target):
-			args := l.forwarded(at, l.knownParameters(target, name))
+			args := l.forwarded(at, l.parametersOf(target, name, anyNumber))
 			result = l.CallMethod(at, l.expression(target), name, args...)
 		case l.takesReceiver(target, name):
 			receiver := l.Param(ir.Param{Span: at}, &ir.Type{Path: l.typePath(target)})
-			args := l.forwarded(at, l.knownParameters(target, name))
+			args := l.forwarded(at, l.parametersOf(target, name, 0))
 			result = l.CallMethod(at, l.Get(at, receiver), name, args...)
 		default:
-			args := l.forwarded(at, l.knownParameters(target, name))
+			args := l.forwarded(at, l.parametersOf(target, name, 1))
 			result = l.CallMethod(at, l.pathValue(at, l.typePath(target)), name, args...)
 		}
 		l.Return(at, result)
@@ -125,8 +125,8 @@ func (l *lowerer) isType(target node) bool {
 	switch target.Kind() {
 	case "identifier":
 		v, owner := l.meaning(target.Text())
-		return owner == nil && isCapitalized(target.Text()) && (v == 0 || l.File.Vars[v].Type == nil) &&
-			l.staticImports[target.Text()].IsZero()
+		isImport := v != 0 && l.File.Vars[v].Owner == 0 && isCapitalized(target.Text())
+		return owner == nil && (isImport || l.classes[v] != nil || l.namesClass(target))
 	case "field_access":
 		return isCamelCaseType(target.Field("field").Text())
 	case "type_identifier", "scoped_type_identifier", "generic_type", "array_type":
@@ -149,11 +149,12 @@ func (l *lowerer) referenced(target node, name string) (method, bool) {
 	return m, ok
 }
 
-func (l *lowerer) knownParameters(target node, name string) int {
+// parametersOf returns how many parameters target::name has, or else the usual number for its form.
+func (l *lowerer) parametersOf(target node, name string, usual int) int {
 	if m, ok := l.referenced(target, name); ok {
 		return m.parameters
 	}
-	return anyNumber
+	return usual
 }
 
 // takesReceiver reports whether Type::name is plainly an instance method. In

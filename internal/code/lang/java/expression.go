@@ -39,9 +39,9 @@ func (l *lowerer) expression(n node) ir.Value {
 	case "method_reference":
 		return l.methodReference(n)
 	case "array_creation_expression":
-		return l.array(n, n.Field("value"))
+		return l.newArray(n)
 	case "array_initializer":
-		return l.array(n, n)
+		return l.Alloc(l.at(n), ir.List, nil, l.values(n)...)
 	case "this", "super":
 		return l.this(l.at(n))
 	case "class_literal":
@@ -86,8 +86,20 @@ func (l *lowerer) fragment(n node) ir.Value {
 	return l.Opaque(l.at(n), parts...)
 }
 
-func (l *lowerer) array(n, elements node) ir.Value {
-	return l.Alloc(l.at(n), ir.List, nil, l.values(elements)...)
+// newArray gives each dimension one array, which stands for all the rows.
+func (l *lowerer) newArray(n node) ir.Value {
+	at, array := l.at(n), l.expression(n.Field("value"))
+	for dimension := range n.Children() {
+		if dimension.Kind() != "dimensions_expr" {
+			continue
+		}
+		l.expression(lastChild(dimension))
+		row := array
+		if array = l.Alloc(at, ir.List, nil); row != ir.None {
+			l.Store(at, array, ir.Element, row)
+		}
+	}
+	return array
 }
 
 func (l *lowerer) values(list node) []ir.Arg {

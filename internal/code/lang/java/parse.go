@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"regexp"
 	"slices"
+	"strings"
 	"sync"
 
 	"stile/internal/code/ir"
@@ -21,20 +22,53 @@ func parse(source []byte) (*syntax.Tree, []ir.Span, error) {
 		source, tree = respelled, reparse(tree, respelled)
 	}
 	broken := tree.Broken()
-	if closers := missingClosers(source); broken != nil && closers != nil {
-		tree = reparse(tree, slices.Concat(source, closers))
+	if broken == nil {
+		return tree, nil, nil
+	}
+	if closers := missingClosers(source); closers != nil {
+		source = slices.Concat(source, closers)
+		tree = reparse(tree, source)
+	}
+	if left := tree.Broken(); left != nil {
+		tree = reparse(tree, endStatements(source, left))
 	}
 	return tree, broken, nil
 }
 
-// reparse swaps a tree for that of another source, if that can be had.
+// endStatements puts a semicolon in the indentation before or after each broken
+// place, since one that is left out runs two statements together.
+func endStatements(source []byte, broken []ir.Span) []byte {
+	const blanks = " \t\r"
+	ended := bytes.Clone(source)
+	for _, span := range broken {
+		before, after := bytes.TrimRight(source[:span.Start], blanks), bytes.TrimLeft(source[span.End:], blanks)
+		if bytes.HasSuffix(before, []byte("\n")) && len(before) < int(span.Start) {
+			ended[len(before)] = ';'
+		} else if len(after) > 1 && after[0] == '\n' && strings.IndexByte(blanks, after[1]) >= 0 {
+			ended[len(source)-len(after)+1] = ';'
+		}
+	}
+	return ended
+}
+
+// reparse swaps a tree for that of another source, unless more of that is broken.
 func reparse(tree *syntax.Tree, source []byte) *syntax.Tree {
 	better, err := javaGrammar.Parse(source)
 	if err != nil {
 		return tree
 	}
+	if brokenBytes(better) > brokenBytes(tree) {
+		tree, better = better, tree
+	}
 	tree.Close()
 	return better
+}
+
+func brokenBytes(tree *syntax.Tree) (total uint32) {
+	for _, span := range tree.Broken() {
+		total += span.End - span.Start
+	}
+	return total
 }
 
 // commentOrLiteral matches text in which brackets and keywords mean nothing.
