@@ -4,6 +4,8 @@ language: java
 types:
   - {api: ['java.net.URI.{create,resolve,normalize}()', java.net.URL.toURI(), '*.toUri()'], is: java.net.URI}
   - {api: ['java.nio.file.Path.toUri()', 'java.io.File.toURI()'], extends: [java.nio.file.Path]}
+  - {api: java.net.InetAddress.getByName(), is: java.net.InetAddress}
+  - {api: java.net.InetAddress.getAllByName(), element: java.net.InetAddress}
   - {api: ['*.toURL()', java.net.URL.of()], is: java.net.URL}
   - {api: 'java.net.http.HttpRequest.{newBuilder,Builder.*}()', is: java.net.http.HttpRequest.Builder}
   - {api: ['java.net.http.HttpClient.newHttpClient()'], is: java.net.http.HttpClient}
@@ -25,6 +27,13 @@ sinks:
     args: 0
     rule: ssrf
   - {api: [javax.imageio.ImageIO.read, org.apache.commons.io.FileUtils.copyURLToFile, 'org.apache.commons.io.IOUtils.{toString,toByteArray}'], when: {arg: 0, type: [java.net.URL, java.net.URI]}, args: 0, rule: ssrf}
+
+guards:
+  - {api: 'java.net.InetAddress.is{SiteLocal,LinkLocal}Address', args: self, outcome: falsy, origin: true, rules: ssrf}
+
+hardeners:
+  # These let the application refuse an address as it connects.
+  - {api: '*.{resolvedAddressesSelector,doAfterResolve}', rules: ssrf}
 
 behaviors:
   - {api: 'java.net.{URL,URI}', when: {arg: 0, is: file}, op: derive, of: 1+}

@@ -15,7 +15,7 @@ types:
   - {api: com.fasterxml.jackson.databind.node.ObjectNode, extends: com.fasterxml.jackson.databind.JsonNode}
   - {api: com.fasterxml.jackson.databind.ObjectMapper.enableDefaultTyping, becomes: com.fasterxml.jackson.(polymorphic)}
   - {api: com.fasterxml.jackson.databind.ObjectMapper.activateDefaultTyping, when: {arg: 0, type: com.fasterxml.jackson.databind.jsontype.impl.LaissezFaireSubTypeValidator.instance}, becomes: com.fasterxml.jackson.(polymorphic)}
-  - {api: org.yaml.snakeyaml.Yaml(), when: {arg: 0, type: org.yaml.snakeyaml.constructor.SafeConstructor}, is: org.yaml.snakeyaml.(safe)}
+  - {api: org.yaml.snakeyaml.Yaml(), unless: {arg: 0, type: org.yaml.snakeyaml.constructor.SafeConstructor}, is: org.yaml.snakeyaml.(unrestricted)}
 
 sinks:
   - api: [javax.script.ScriptEngine.eval, 'groovy.lang.GroovyShell.{evaluate,parse,run}', groovy.lang.GroovyClassLoader.parseClass, groovy.util.Eval.me,
@@ -40,7 +40,7 @@ sinks:
   - {api: java.beans.XMLDecoder.readObject, args: self, rule: unsafe-deserialization, fix: &data Read a data format such as JSON into a class of your own.}
   - {api: ['org.{apache.commons.lang,apache.commons.lang3,springframework.util}.SerializationUtils.deserialize', com.esotericsoftware.kryo.Kryo.readClassAndObject], args: 0, rule: unsafe-deserialization, fix: *data}
   - {api: com.thoughtworks.xstream.XStream.fromXML, args: 0, rule: unsafe-deserialization, fix: 'Allow only the expected classes: addPermission(NoTypePermission.NONE), then allowTypes.'}
-  - {api: 'org.yaml.snakeyaml.Yaml.{load,loadAll,loadAs}', args: 0, rule: unsafe-deserialization, fix: Use new Yaml(new SafeConstructor(new LoaderOptions())).}
+  - {api: 'org.yaml.snakeyaml.(unrestricted).{load,loadAll,loadAs}', args: 0, rule: unsafe-deserialization, fix: Use new Yaml(new SafeConstructor(new LoaderOptions())).}
   - {api: com.fasterxml.jackson.(polymorphic).readValue, args: 0, rule: unsafe-deserialization, fix: 'Turn default typing off, or give it a BasicPolymorphicTypeValidator that lists the classes.'}
 
 sanitizers:
@@ -50,7 +50,7 @@ hardeners:
   - {api: [java.io.ObjectInputStream.setObjectInputFilter, 'com.thoughtworks.xstream.XStream.{allowTypes,allowTypesByWildcard,allowTypeHierarchy}'], rules: unsafe-deserialization}
 
 behaviors:
-  - api: ['com.fasterxml.jackson.databind.ObjectMapper.{readValue,readTree,convertValue,treeToValue}', com.google.gson.Gson.fromJson, 'org.yaml.snakeyaml.(safe).{load,loadAs}',
+  - api: ['com.fasterxml.jackson.databind.ObjectMapper.{readValue,readTree,convertValue,treeToValue}', com.google.gson.Gson.fromJson, 'org.yaml.snakeyaml.Yaml.{load,loadAs}',
       'org.springframework.expression.ExpressionParser.parse{Expression,Raw}']
     op: decode
     of: 0
