@@ -16,7 +16,7 @@ types:
   - {api: ['java.lang.{ThreadLocal,InheritableThreadLocal}', 'java.lang.ref.{Weak,Soft}Reference'], is: java.util.concurrent.atomic.AtomicReference}
   - {api: ['java.util.AbstractMap.Simple{,Immutable}Entry', java.util.Map.entry()], is: java.util.Map.Entry}
   - {api: 'java.util.concurrent.Executors.*()', is: java.util.concurrent.ExecutorService}
-  - {api: '*.getDeclaredMethod()', is: java.lang.reflect.Method}
+  - {api: '*.get{,Declared}Method()', when: {arg: 0}, is: java.lang.reflect.Method}
   - {api: '*.entrySet()', element: java.util.Map.Entry}
 
 behaviors:
@@ -62,7 +62,8 @@ behaviors:
   - {api: '*.entrySet', op: entries, of: self}
   - {api: java.util.Map.Entry.getKey, op: same, of: self.0}
   - {api: java.util.Map.Entry.getValue, op: same, of: self.1}
-  - {api: '*.{contains,containsKey,containsValue,containsAll}', op: contains, of: [self, 0]}
+  - {api: '*.{contains,containsKey,containsValue}', op: contains, of: [self, 0]}
+  - {api: '*.containsAll', op: contains, of: [self, 0.(element)]}
   - {api: '*.{hasNext,hasMoreElements,isPresent}', op: clean}
 
   - {api: java.util.Map.forEach, op: call, of: [0, self.(key), self.(element)]}

@@ -34,6 +34,7 @@ sanitizers:
   - {api: 'org.owasp.esapi.Validator.getValid{Input,FileName,SafeHTML,RedirectLocation}'}
 
 guards:
+  - {api: [org.apache.commons.lang3.Validate.isTrue, 'com.google.common.base.Preconditions.check{Argument,State}'], args: 0, outcome: returns}
   - {api: ['org.apache.commons.lang3.StringUtils.is{Numeric,Alpha,Alphanumeric}', 'org.apache.commons.lang3.math.NumberUtils.is{Digits,Parsable,Creatable}'], args: 0}
   - {api: [org.apache.commons.lang3.EnumUtils.isValidEnum, 'org.owasp.esapi.Validator.isValid{Input,FileName}'], args: 1}
   - api: [com.google.common.net.InetAddresses.isInetAddress, 'org.apache.commons.validator.routines.{InetAddress,Domain}Validator.getInstance().isValid']

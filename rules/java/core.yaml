@@ -10,6 +10,8 @@ types:
     scalar: true
   - {api: [java.lang.StringBuffer, java.io.StringWriter], is: java.lang.StringBuilder}
   - {api: 'java.util.regex.Pattern.compile()', is: java.util.regex.Pattern}
+  - {api: java.lang.(lastDot), scalar: true}
+  - {api: '*.lastIndexOf()', when: {arg: 0, is: .}, is: java.lang.(lastDot)}
   - {api: '*.matcher()', is: java.util.regex.Matcher}
   - {api: 'java.util.Base64.get{,Mime}Encoder()', is: java.util.Base64.Encoder}
   - {api: 'java.util.Base64.Encoder.withoutPadding()', is: java.util.Base64.Encoder}
@@ -20,8 +22,15 @@ sanitizers:
   - {api: java.net.URLEncoder.encode, rules: [sql-injection, command-injection, code-injection, path-traversal, xss, xxe]}
   - {api: 'java.util.Base64.Encoder.{encode,encodeToString}', rules: [sql-injection, command-injection, code-injection, xss, xxe]}
   - {api: 'java.util.Base64.getUrlEncoder().{encode,encodeToString}'}
+  # An extension has no ".." in it.
+  - {api: '*.substring', when: {arg: 0, type: java.lang.(lastDot)}, rules: path-traversal}
 
 guards:
+  # The front end writes a comparison with a punctuation mark as a call of (is).
+  - {api: '*.(is)', when: {arg: 0, is: ['-', _, ., ',', '@', +]}, args: self}
+  - {api: '*.(is)', when: {arg: 0, is: <}, args: self, outcome: falsy, rules: [xss, xxe]}
+  - {api: '*.(is)', when: {arg: 0, is: "'"}, args: self, outcome: falsy, rules: sql-injection}
+  - {api: '*.(is)', when: {arg: 0, is: /}, args: self, outcome: falsy, rules: path-traversal}
   - api: ['java.lang.{Integer,Long,Short,Double,Float}.{parseInt,parseLong,parseShort,parseDouble,parseFloat,valueOf}', 'java.math.{BigDecimal,BigInteger}',
       java.util.UUID.fromString, 'java.time.{Instant,LocalDate,LocalTime,LocalDateTime,OffsetDateTime,YearMonth}.parse']
     args: 0
@@ -41,7 +50,7 @@ behaviors:
   - api: ['java.lang.{Integer,Long,Short,Double,Float,Boolean,Math}.*', 'java.math.{BigDecimal,BigInteger}', 'java.math.{BigDecimal,BigInteger}.*',
       'java.util.UUID.*', 'java.time.{Instant,Duration,LocalDate,LocalTime,LocalDateTime,OffsetDateTime,ZonedDateTime,YearMonth}.*', java.lang.Enum.valueOf,
       java.text.SimpleDateFormat.parse, '*.{indexOf,lastIndexOf,hashCode,compareTo,compareToIgnoreCase,ordinal,count,intValue,longValue,doubleValue,booleanValue}',
-      '*.{asInt,asLong,asDouble,asBoolean,getInt,getLong,getDouble,getBoolean,optInt,optLong,getAsInt,getAsLong,getSize,getTime,digest,formatHex}']
+      '*.{asInt,asLong,asDouble,asBoolean,getInt,getLong,getDouble,getBoolean,optInt,optLong,getAsInt,getAsLong,getSize,getTime,digest,formatHex,(is)}']
     op: number
     of: [self, 0+]
   - {api: ['*.getClass', 'java.lang.System.{getProperty,getenv}', 'java.util.ResourceBundle.*', 'javax.crypto.Mac.doFinal'], op: clean}

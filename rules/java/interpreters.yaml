@@ -33,7 +33,9 @@ sinks:
     fix: Keep the expression fixed and pass the value as a variable, or evaluate it in a SimpleEvaluationContext.
   - {api: 'javax.naming.{,Initial}Context.lookup', args: 0, rule: code-injection, fix: A JNDI name can load remote code. Choose it from a fixed list.}
 
+  # A subclass is left out: it is how resolveClass gets an allow-list.
   - api: 'java.io.ObjectInputStream.{readObject,readUnshared}'
+    when: {arg: self, type: java.io.ObjectInputStream}
     args: self
     rule: unsafe-deserialization
     fix: Read a data format such as JSON, or allow only the expected classes with setObjectInputFilter.

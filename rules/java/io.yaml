@@ -44,6 +44,7 @@ sinks:
     rule: command-injection
     fix: &argv 'Run a fixed program with each argument apart and no shell: new ProcessBuilder("git", "log", "--", name).'
   - api: java.lang.Runtime.exec
+    when: {arg: 1.(element), matches: '^\w*\x00'}
     args: 1
     rule: command-injection
     fix: 'Each entry is NAME=value, and names such as LD_PRELOAD run code. Set a fixed name with ProcessBuilder.environment().put.'
@@ -63,6 +64,7 @@ behaviors:
   - {api: 'java.nio.file.Path.{resolve,resolveSibling}', op: derive, of: [self, 0]}
   - {api: ['*.{toPath,toFile,toAbsolutePath,getAbsolutePath,getAbsoluteFile}', 'java.io.File.{getPath,toURI}', java.nio.file.Path.toUri], op: tidy, of: self}
   - {api: ['*.{normalize,toRealPath,getCanonicalPath,getCanonicalFile}'], op: normalize, of: self}
+  - {api: ['java.nio.file.Path.getParent', 'java.io.File.getParent{,File}'], op: host, of: self}
   - {api: java.io.InputStream, op: derive, of: 0}
   - api: ['java.io.{FileInputStream,FileOutputStream,FileReader,FileWriter,RandomAccessFile}', 'java.nio.file.Files.*', 'java.io.File.{createTempFile,list,listFiles}',
       java.util.zip.ZipFile, java.util.jar.JarFile, '*.{getResource,getResourceAsStream}', java.lang.Runtime.exec, java.lang.ProcessBuilder.start]

@@ -19,8 +19,10 @@ types:
   - api: ['org.springframework.http.ResponseEntity.{ok,status,badRequest,accepted,internalServerError,created,header,headers,contentType,contentLength,cacheControl}()',
       org.springframework.http.ResponseEntity.BodyBuilder, org.springframework.web.reactive.function.server.ServerResponse]
     is: org.springframework.http.ResponseEntity
+  - {api: org.springframework.http.ResponseEntity.contentType(), when: {arg: 0, type: org.springframework.http.MediaType.TEXT_HTML}, is: org.springframework.http.(html)}
 
 sources:
+  - {annotation: ['org.springframework.messaging.handler.annotation.DestinationVariable', org.springframework.graphql.data.method.annotation.Argument], label: request parameter}
   - {annotation: 'org.springframework.web.bind.annotation.{RequestParam,ModelAttribute,MatrixVariable}', label: request parameter}
   - {annotation: org.springframework.web.bind.annotation.PathVariable, label: path variable}
   - {annotation: 'org.springframework.web.bind.annotation.{RequestBody,RequestPart}', label: request body}
@@ -44,6 +46,7 @@ sinks:
     textOnly: true
     rule: xss
     fix: &escape Escape the value with HtmlUtils.htmlEscape, or render it through a template.
+  - {api: 'org.springframework.http.(html).{body,bodyValue}', args: 0, rule: xss, fix: *escape}
   - api: ['org.springframework.http.ResponseEntity.{location,temporaryRedirect,permanentRedirect,seeOther}', org.springframework.http.HttpHeaders.setLocation,
       'org.springframework.web.{servlet.view,reactive.result.view}.RedirectView', org.springframework.web.servlet.view.RedirectView.setUrl,
       org.springframework.web.reactive.result.view.Rendering.redirectTo]
@@ -78,6 +81,9 @@ sanitizers:
   - {api: ['org.springframework.web.util.HtmlUtils.htmlEscape{,Decimal,Hex}', org.springframework.web.util.JavaScriptUtils.javaScriptEscape], rules: xss}
   - {api: 'org.springframework.web.util.UriUtils.encode{,PathSegment}', rules: [xss, path-traversal]}
   - {api: 'org.springframework.util.StringUtils.getFilename{,Extension}', rules: path-traversal}
+
+guards:
+  - {api: 'org.springframework.util.Assert.{isTrue,state}', args: 0, outcome: returns}
 
 hardeners:
   - {api: org.springframework.http.ResponseEntity.contentType, unless: [{arg: 0, type: org.springframework.http.MediaType.TEXT_HTML}, {arg: 0, matches: html}], rules: xss}

@@ -35,7 +35,7 @@ sinks:
   - {api: 'org.jooq.impl.DSL.{sql,condition,field,table}', args: 0, textOnly: true, rule: sql-injection}
   # The receiver's type is unknown, as when a base class holds it, but the text is plainly a statement.
   - api: '*.{execute,executeQuery,executeUpdate,query,queryForObject,queryForList,queryForMap,update,createQuery,createNativeQuery}'
-    when: {arg: 0, matches: '(?is)^\s*(select\s.*\sfrom|insert\s+into|update\s.*\sset|delete\s+from)\s'}
+    when: {arg: 0, matches: '(?is)^\s*(select\s.*(\sfrom|,)|insert\s+into|update\s.*\sset|delete\s+from)\s'}
     args: 0
     rule: sql-injection
 

@@ -37,7 +37,8 @@ func (l *lowerer) constructorCall(n node, ofBase bool) ir.Value {
 func (l *lowerer) creation(n node) ir.Value {
 	at, typeNode := l.at(n), n.Field("type")
 	path := l.typePath(typeNode)
-	outer, class := l.enclosingInstance(n, path), ir.None
+	outer := l.enclosingInstance(n, path)
+	var class ir.Value
 	switch body := n.OfKind("class_body"); {
 	case body.Exists():
 		class = l.anonymousClass(path, body)

@@ -2,6 +2,7 @@ package java
 
 import (
 	"strings"
+	"unicode"
 
 	"stile/internal/code/ir"
 )
@@ -118,14 +119,30 @@ func (l *lowerer) binary(n node) ir.Value {
 		return l.And(left, right)
 	case "||":
 		return l.Or(left, right)
+	case "==":
+		return l.equals(l.at(n), left, n.Field("right"))
+	case "!=":
+		return l.Operator(l.at(n), ir.Not, l.equals(l.at(n), left, n.Field("right")), ir.None)
 	default:
 		return l.Operator(l.at(n), operatorOf(sign), left, right())
 	}
 }
 
+// equals compares two values. A comparison with a punctuation mark is a call that
+// models can see, since a character that is not that mark holds none of it.
+func (l *lowerer) equals(at ir.Span, left ir.Value, right node) ir.Value {
+	value := l.expression(right)
+	if right.Kind() == "character_literal" && strings.ContainsFunc(l.Instr(value).Name, isPunctuation) {
+		return l.CallMethod(at, left, "(is)", ir.Arg{Value: value})
+	}
+	return l.Operator(at, ir.Equal, left, value)
+}
+
+func isPunctuation(c rune) bool { return unicode.IsPunct(c) || unicode.IsSymbol(c) }
+
 var operators = [...]string{
 	ir.Add: "+", ir.Subtract: "-", ir.Multiply: "*", ir.Divide: "/", ir.Remainder: "%",
-	ir.Equal: "==", ir.NotEqual: "!=", ir.Less: "<", ir.LessOrEqual: "<=", ir.Greater: ">", ir.GreaterOrEqual: ">=",
+	ir.Less: "<", ir.LessOrEqual: "<=", ir.Greater: ">", ir.GreaterOrEqual: ">=",
 }
 
 func operatorOf(sign string) ir.Operator {

@@ -108,7 +108,7 @@ func (l *lowerer) anyLabel(subject ir.Value, labels []node, bound *[]binding) ir
 				l.pattern(label.Child(0), subject, bound)
 				return l.someNumber(l.at(label), subject)
 			}
-			return l.Operator(l.at(label), ir.Equal, subject, l.expression(label))
+			return l.equals(l.at(label), subject, label)
 		}
 		if i == 0 {
 			matched = test()
