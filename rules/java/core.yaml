@@ -60,8 +60,8 @@ behaviors:
   - {api: java.util.Objects.requireNonNull, op: same, of: 0}
   - {api: [java.lang.String, 'java.lang.String.{valueOf,copyValueOf}', java.util.Objects.toString, java.text.Normalizer.normalize], op: tidy, of: 0}
   - {api: '*.toString', op: tidy, of: 0|self}
-  - {api: '*.{trim,strip,stripLeading,stripTrailing,stripIndent,toLowerCase,toUpperCase,intern,getBytes,toCharArray}', op: tidy, of: self}
-  - {api: '*.{substring,subSequence,split,repeat,indent,lines,chars,codePoints}', op: derive, of: self}
+  - {api: '*.{trim,strip,stripLeading,stripTrailing,stripIndent,toLowerCase,toUpperCase,intern,getBytes,toCharArray,chars,codePoints}', op: tidy, of: self}
+  - {api: '*.{substring,subSequence,split,repeat,indent,lines}', op: derive, of: self}
   - {api: [java.net.URLDecoder.decode, java.util.Base64.Decoder.decode, '*.parseHex'], op: decode, of: 0}
   - {api: '*.translateEscapes', op: decode, of: self}
 

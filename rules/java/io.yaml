@@ -52,7 +52,7 @@ sinks:
   - {api: ['java.lang.{System,Runtime}.{load,loadLibrary}'], args: 0, rule: code-injection, fix: Choose the library from a fixed list.}
 
 sanitizers:
-  - {api: [java.io.File.getName, '*.getFileName'], rules: path-traversal}
+  - {api: ['java.io.File.{getName,createTempFile}', java.nio.file.Files.createTempFile, '*.getFileName'], rules: path-traversal}
 
 flows:
   - {api: 'java.io.InputStream.{read,readFully,transferTo}', from: self, into: 0}
@@ -66,6 +66,6 @@ behaviors:
   - {api: ['*.{normalize,toRealPath,getCanonicalPath,getCanonicalFile}'], op: normalize, of: self}
   - {api: ['java.nio.file.Path.getParent', 'java.io.File.getParent{,File}'], op: host, of: self}
   - {api: java.io.InputStream, op: derive, of: 0}
-  - api: ['java.io.{FileInputStream,FileOutputStream,FileReader,FileWriter,RandomAccessFile}', 'java.nio.file.Files.*', 'java.io.File.{createTempFile,list,listFiles}',
+  - api: ['java.io.{FileInputStream,FileOutputStream,FileReader,FileWriter,RandomAccessFile}', 'java.nio.file.Files.*', 'java.io.File.{list,listFiles}',
       java.util.zip.ZipFile, java.util.jar.JarFile, '*.{getResource,getResourceAsStream}', java.lang.Runtime.exec, java.lang.ProcessBuilder.start]
     op: clean
