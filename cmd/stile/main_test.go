@@ -3,6 +3,7 @@ package main
 import (
 	"errors"
 	"flag"
+	"os"
 	"os/exec"
 	"path/filepath"
 	"regexp"
@@ -36,7 +37,9 @@ func TestTranscripts(t *testing.T) {
 			env.Vars = append(env.Vars, isolated(filepath.Join(env.WorkDir, "home"))...)
 			return txtar.Write(shop, filepath.Join(env.WorkDir, "shop"))
 		},
-		Cmds: map[string]func(*testscript.TestScript, bool, []string){"exits": exits, "commit": commit, "capture": capture, "hideids": hideIDs},
+		Cmds: map[string]func(*testscript.TestScript, bool, []string){
+			"exits": exits, "commit": commit, "capture": capture, "hideids": hideIDs, "nest": nest,
+		},
 	})
 }
 
@@ -71,6 +74,17 @@ func commit(ts *testscript.TestScript, _ bool, _ []string) {
 	for _, command := range []string{"init -q -b main", "add -A", "commit -q -m change"} {
 		ts.Check(ts.Exec("git", strings.Fields(command)...))
 	}
+}
+
+// nest is `nest FILE`, which writes Python that is indented too deeply for its grammar.
+func nest(ts *testscript.TestScript, _ bool, args []string) {
+	const depth = 600
+	var code strings.Builder
+	for i := range depth {
+		code.WriteString(strings.Repeat(" ", i) + "if x:\n")
+	}
+	code.WriteString(strings.Repeat(" ", depth) + "'s'\n")
+	ts.Check(os.WriteFile(ts.MkAbs(args[0]), []byte(code.String()), 0o600))
 }
 
 var findingID = regexp.MustCompile(`\b[0-9a-f]{16}\b`)

@@ -122,8 +122,9 @@ func TestRemarksAreMadeOnceButFailuresAlways(t *testing.T) {
 	r.result.Suppressed = []finding.Suppressed{{Finding: flaw("a", finding.High), Reason: "staff only", AddedByChange: true}}
 	r.expect("", "a.py:7, reason: «staff only»")
 	r.result.Coverage.Gaps = []finding.Gap{{Path: ".", Reason: "out of time", Failed: true}}
-	r.expect("", "out of time")
-	r.expect("", "out of time")
+	for range 2 {
+		r.expect("", "everything: the check failed: out of time")
+	}
 }
 
 func TestItFailsOpenAndSaysSo(t *testing.T) {

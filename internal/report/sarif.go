@@ -167,7 +167,7 @@ func sarifNotifications(r *finding.Result) []object {
 		if gap.Failed {
 			level = "error"
 		}
-		add(level, "Not checked, or not in full: "+gap.Reason, sarifLocation(cmp.Or(gap.Path, "."), nil))
+		add(level, "Not checked, or not in full: "+gap.Reason, sarifLocation(gap.Path, nil))
 	}
 	if line := leftOut(r.Coverage.LeftOut); line != "" {
 		add("note", line)

@@ -162,7 +162,7 @@ func briefGaps(gaps []finding.Gap) (groups []gapGroup, rest int) {
 			groups = append(groups, gapGroup{reason: gap.Reason, failed: gap.Failed})
 		}
 		group := &groups[index[key]]
-		group.paths = append(group.paths, cmp.Or(gap.Path, "."))
+		group.paths = append(group.paths, gap.Path)
 	}
 	slices.SortStableFunc(groups, func(a, b gapGroup) int { return cmp.Compare(b.weight(len(gaps)), a.weight(len(gaps))) })
 	shown := min(len(groups), briefReasons)
@@ -184,7 +184,10 @@ func (g gapGroup) describe(reason, path func(string) string) string {
 	if g.failed {
 		why = "the check failed: " + why
 	}
-	if len(g.paths) == 1 {
+	switch {
+	case slices.Equal(g.paths, []string{"."}):
+		return "everything: " + why
+	case len(g.paths) == 1:
 		return path(g.paths[0]) + ": " + why
 	}
 	var paths []string
