@@ -4,7 +4,8 @@ language: python
 types:
   - {api: [quart, 'flask.{app,blueprints,globals,helpers,templating,wrappers}'], is: flask}
   - {api: [quart.Quart, flask.Blueprint, flask.current_app], is: flask.Flask}
-  - {api: [flask.request, 'werkzeug{,.wrappers}.Request'], is: flask.Request}
+  # A snippet may use `request` without importing it.
+  - {api: [request, flask.request, 'werkzeug{,.wrappers}.Request'], is: flask.Request}
   - {api: ['werkzeug{,.wrappers}.Response', flask.Flask.response_class], is: flask.Response}
   - {api: ['flask.Request.files.{*,get()}', werkzeug.datastructures.FileStorage.stream], is: werkzeug.datastructures.FileStorage}
   - {api: ['flask.Request.files{,.getlist(),.values()}'], element: werkzeug.datastructures.FileStorage}

@@ -108,7 +108,7 @@ func (u *update) link() {
 	redone := false
 	for len(wave) > 0 {
 		unlinked := slices.DeleteFunc(slices.Clone(wave), func(f *file) bool { return !f.stale && !f.lookups.intersects(changed) })
-		u.each(unlinked, (*worker).findPulls)
+		each(u, unlinked, (*worker).findPulls)
 		var pulled, unparsed []*file
 		for _, f := range wave {
 			for _, path := range decodeStrings(f.currentPulls()) {
@@ -120,7 +120,7 @@ func (u *update) link() {
 				}
 			}
 		}
-		u.each(unparsed, func(w *worker, f *file) { w.load(f, true) })
+		each(u, unparsed, func(w *worker, f *file) { w.load(f, true) })
 		wave, redone = pulled, redone || len(unparsed) > 0
 	}
 	for _, f := range u.files {
@@ -158,7 +158,7 @@ func (p *puller) Find(name string) []lang.Offer {
 				p.pulls = append(p.pulls, f.path)
 			}
 		} else {
-			decls = f.declared(hash)
+			decls = f.appendDecls(nil, key, hash)
 		}
 		offers = appendOffers(offers, decls)
 	})

@@ -2,11 +2,11 @@ package index
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/binary"
 	"iter"
 	"slices"
 	"sort"
-	"sync"
 
 	"github.com/zeebo/xxh3"
 
@@ -37,6 +37,7 @@ type record struct {
 	uses    hashSet // see taint.Output.Uses
 	pulls   []byte  // dormant files that it imports
 	imports []byte
+	// decls are where each key's declarations end, in the order of keys, and then the declarations.
 	decls   []byte
 	starts  []byte // where each function starts
 	units   []byte
@@ -44,10 +45,6 @@ type record struct {
 
 	// packed is set on a record that the pack on disk holds.
 	packed bool
-
-	declsOnce sync.Once
-	// byKey are its declarations, in the order of keys.
-	byKey [][]taint.Decl
 }
 
 func (rec *record) blocks() [10]*[]byte {
@@ -90,43 +87,41 @@ func (rec *record) decoder(block []byte) taint.Decoder {
 	return taint.Decoder{Reader: &wire.Reader{Data: block}, Path: rec.path}
 }
 
+const offsetSize = 4
+
 func (rec *record) setDecls(decls []taint.Decl, e taint.Encoder) {
-	wire.WriteList(e.Writer, decls, e.Decl)
-	hashes := hashKeys(decls)
-	rec.decls, rec.keys = bytes.Clone(e.Data), newHashSet(slices.Clone(hashes))
-	rec.declsOnce.Do(func() { rec.group(decls, hashes) })
-}
-
-func hashKeys(decls []taint.Decl) []uint64 {
-	hashes := make([]uint64, len(decls))
+	hashes, order := make([]uint64, len(decls)), make([]int, len(decls))
 	for i := range decls {
-		hashes[i] = hashKey(decls[i].Key)
+		hashes[i], order[i] = hashKey(decls[i].Key), i
 	}
-	return hashes
-}
-
-func (rec *record) group(decls []taint.Decl, hashes []uint64) {
-	rec.byKey = make([][]taint.Decl, rec.keys.len())
-	for i, hash := range hashes {
-		if same := &rec.byKey[rec.keys.search(hash)]; *same == nil {
-			*same = decls[i : i+1 : i+1]
-		} else {
-			*same = append(*same, decls[i])
+	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(hashes[a], hashes[b]) })
+	var ends []byte
+	for i, at := range order {
+		if e.Decl(decls[at]); i == len(order)-1 || hashes[order[i+1]] != hashes[at] {
+			ends = binary.LittleEndian.AppendUint32(ends, uint32(len(e.Data)))
+			e.Forget()
 		}
 	}
+	rec.keys, rec.decls = newHashSet(hashes), bytes.Join([][]byte{ends, e.Data}, nil)
 }
 
-// declared returns the file's declarations of the key with that hash.
-func (rec *record) declared(hash uint64) []taint.Decl {
-	rec.declsOnce.Do(func() {
-		d := rec.decoder(rec.decls)
-		decls := wire.ReadList(d.Reader, d.Decl)
-		rec.group(decls, hashKeys(decls))
-	})
+// encodedDecls returns the file's declarations of the key with that hash, as they are stored.
+func (rec *record) encodedDecls(hash uint64) []byte {
 	if !rec.keys.has(hash) {
 		return nil
 	}
-	return slices.Clip(rec.byKey[rec.keys.search(hash)])
+	i, start := rec.keys.search(hash), uint32(0)
+	if i > 0 {
+		start = binary.LittleEndian.Uint32(rec.decls[offsetSize*(i-1):])
+	}
+	return rec.decls[offsetSize*rec.keys.len():][start:binary.LittleEndian.Uint32(rec.decls[offsetSize*i:])]
+}
+
+func (rec *record) appendDecls(decls []taint.Decl, key taint.Key, hash uint64) []taint.Decl {
+	for d := rec.decoder(rec.encodedDecls(hash)); len(d.Data) > 0; {
+		decls = append(decls, d.Decl(key))
+	}
+	return decls
 }
 
 func encodeStrings(texts []string) []byte {

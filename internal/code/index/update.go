@@ -75,8 +75,9 @@ type file struct {
 	// readAgain is why an unchanged file could not be read when it was needed.
 	readAgain error
 
-	mutex  sync.Mutex
-	solved map[string]*unit
+	mutex   sync.Mutex
+	solved  map[string]*unit
+	toSolve []string
 }
 
 // Update returns the state of a snapshot, whose inputs are sorted by path. The earlier state may be nil.
@@ -88,10 +89,10 @@ func (a *Analysis) Update(ctx context.Context, earlier *State, inputs []Input, r
 	for range runtime.GOMAXPROCS(0) {
 		u.workers = append(u.workers, newWorker(u))
 	}
-	u.each(u.match(earlier, inputs), func(w *worker, f *file) { w.load(f, f.flags&dormant == 0 || u.Language.Role(f.path) == lang.Manifest) })
+	each(u, u.match(earlier, inputs), func(w *worker, f *file) { w.load(f, f.flags&dormant == 0 || u.Language.Role(f.path) == lang.Manifest) })
 	u.link()
 	u.solve(u.invalidate())
-	u.each(slices.DeleteFunc(slices.Clone(u.files), func(f *file) bool { return !f.stale && !f.hasNewUnits() }), (*worker).seal)
+	each(u, slices.DeleteFunc(slices.Clone(u.files), func(f *file) bool { return !f.stale && !f.hasNewUnits() }), (*worker).seal)
 	next := &State{records: make([]*record, len(u.files))}
 	for i, f := range u.files {
 		next.records[i] = f.record
@@ -125,15 +126,15 @@ func (rec *record) describes(input Input) bool {
 	return rec != nil && rec.id == input.ID && (rec.flags&dormant != 0) == input.Dormant && rec.flags&unread == 0
 }
 
-// each does something for each file, on all cores.
-func (u *update) each(files []*file, do func(*worker, *file)) {
-	u.Planned(len(files))
+// each does some jobs on all cores.
+func each[Job any](u *update, jobs []Job, do func(*worker, Job)) {
+	u.Planned(len(jobs))
 	var next atomic.Int64
 	var group sync.WaitGroup
-	for _, w := range u.workers[:min(len(u.workers), len(files))] {
+	for _, w := range u.workers[:min(len(u.workers), len(jobs))] {
 		group.Go(func() {
-			for i := next.Add(1); int(i) <= len(files) && u.ctx.Err() == nil; i = next.Add(1) {
-				do(w, files[i-1])
+			for i := next.Add(1); int(i) <= len(jobs) && u.ctx.Err() == nil; i = next.Add(1) {
+				do(w, jobs[i-1])
 				u.Finished(1)
 			}
 		})
@@ -154,7 +155,7 @@ func (u *update) changedKeys() hashSet {
 			changed = slices.AppendSeq(changed, f.keys.all)
 		case f.old.leftOut() != f.leftOut():
 			changed = slices.AppendSeq(slices.AppendSeq(changed, f.keys.all), f.old.keys.all)
-		case !slices.Equal(f.old.decls, f.decls):
+		case !slices.Equal(f.old.decls, f.decls) || !slices.Equal(f.old.keys, f.keys):
 			changed = appendDifferences(appendDifferences(changed, f.old, f.record), f.record, f.old)
 		}
 	}
@@ -163,7 +164,7 @@ func (u *update) changedKeys() hashSet {
 
 func appendDifferences(hashes []uint64, a, b *record) []uint64 {
 	for hash := range a.keys.all {
-		if !slices.EqualFunc(a.declared(hash), b.declared(hash), taint.Decl.Equal) {
+		if !slices.Equal(a.encodedDecls(hash), b.encodedDecls(hash)) {
 			hashes = append(hashes, hash)
 		}
 	}
@@ -216,7 +217,7 @@ func (u *update) solve(dependents *table) {
 	for len(wave) > 0 && u.ctx.Err() == nil {
 		current := wave
 		wave = nil
-		u.each(current, (*worker).solveFile)
+		u.solveFiles(current)
 		for _, f := range current {
 			if f.hasChangedUnits() {
 				enqueueDependents(f.path)
@@ -231,4 +232,15 @@ func (u *update) solve(dependents *table) {
 			}
 		}
 	}
+}
+
+// solveFiles solves files in batches of units, so that one large file uses all cores too.
+func (u *update) solveFiles(files []*file) {
+	const batch = 64
+	each(u, files, func(_ *worker, f *file) { f.toSolve = u.unitsToSolve(f) })
+	var batches [][]string
+	for _, f := range files {
+		batches = slices.AppendSeq(batches, slices.Chunk(f.toSolve, batch))
+	}
+	each(u, batches, (*worker).solveAll)
 }

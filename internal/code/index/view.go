@@ -12,12 +12,8 @@ type view struct {
 	worker  *worker
 	file    *file
 	lookups []uint64
-}
-
-// answer is the result of a look-up, and the view that asked last.
-type answer struct {
-	decls []taint.Decl
-	asker *view
+	// searching gets the look-ups in their place, while a search to be remembered runs.
+	searching *[]uint64
 }
 
 // resolution is what an import names, and the look-ups that told.
@@ -25,7 +21,6 @@ type resolution struct {
 	name    string
 	own     bool
 	lookups []uint64
-	asker   *view
 }
 
 func (w *worker) viewOf(f *file) *view {
@@ -39,34 +34,53 @@ func (v *view) Outline() *taint.Outline { return v.worker.outlineOf(v.file) }
 
 func (v *view) Lookup(key taint.Key) []taint.Decl {
 	w, hash := v.worker, hashKey(key)
-	found, known := w.found[hash]
+	v.record(hash)
+	decls, known := w.found[hash]
 	if !known {
-		w.keys.find(hash, func(index int32) {
-			if decls := w.files[index].declared(hash); found.decls == nil {
-				found.decls = decls
-			} else {
-				found.decls = append(found.decls, decls...)
-			}
-		})
-	}
-	if found.asker != v {
-		v.record(hash)
+		w.keys.find(hash, func(index int32) { decls = w.files[index].appendDecls(decls, key, hash) })
 		// Most look-ups miss, which the table tells as quickly as a map would.
-		if found.decls != nil {
-			w.found[hash] = answer{found.decls, v}
+		if decls != nil {
+			w.found[hash] = decls
 		}
 	}
-	return found.decls
+	return slices.Clip(decls)
+}
+
+// recentLookup is an entry of a small table that spares a view most repeats.
+type recentLookup struct {
+	hash uint64
+	view *view
 }
 
 func (v *view) record(hashes ...uint64) {
-	// Dropping repeats before growing keeps the list about as long as the set.
-	if len(v.lookups) >= 64 && len(v.lookups)+len(hashes) > cap(v.lookups) {
-		slices.Sort(v.lookups)
-		v.lookups = slices.Compact(v.lookups)
-		v.lookups = slices.Grow(v.lookups, len(v.lookups))
+	if v.searching != nil {
+		*v.searching = append(*v.searching, hashes...)
+		return
 	}
-	v.lookups = append(v.lookups, hashes...)
+	for _, hash := range hashes {
+		if recent := &v.worker.recent[hash%uint64(len(v.worker.recent))]; *recent != (recentLookup{hash, v}) {
+			*recent, v.lookups = recentLookup{hash, v}, append(v.lookups, hash)
+		}
+	}
+}
+
+// remembered is what a search found, and the look-ups that told.
+type remembered struct {
+	decls   []taint.Decl
+	lookups []uint64
+}
+
+func (v *view) Remember(key taint.Key, search func() []taint.Decl) []taint.Decl {
+	hash := hashKey(key)
+	found, known := v.worker.searches[hash]
+	if !known {
+		v.searching = &found.lookups
+		defer func() { v.searching = nil }()
+		found.decls = search()
+		v.searching, v.worker.searches[hash] = nil, found
+	}
+	v.record(found.lookups...)
+	return found.decls
 }
 
 func (v *view) Find(key string) []lang.Offer {
@@ -81,16 +95,11 @@ func (v *view) Resolve(from, specifier string) (string, bool) {
 		if linked, ok := w.byPath[from].resolved[specifier]; ok {
 			*known = linked
 		} else {
-			recorder := &view{worker: w}
-			known.name, known.own = w.Language.Resolve(recorder, from, specifier)
-			known.lookups = recorder.lookups
+			known.name, known.own = w.Language.Resolve(&view{worker: w, searching: &known.lookups}, from, specifier)
 		}
 		w.resolved[key] = known
 	}
-	if known.asker != v {
-		known.asker = v
-		v.record(known.lookups...)
-	}
+	v.record(known.lookups...)
 	return known.name, known.own
 }
 

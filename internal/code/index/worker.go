@@ -23,9 +23,11 @@ type worker struct {
 	solver   *taint.Solver
 	writer   wire.Writer
 	units    map[string]*unit
-	found    map[uint64]answer
+	found    map[uint64][]taint.Decl
 	resolved map[[2]string]*resolution
 	views    map[*file]*view
+	searches map[uint64]remembered
+	recent   [4096]recentLookup
 	stack    []*visit
 	active   map[*unit]*visit
 }
@@ -41,8 +43,8 @@ type visit struct {
 
 func newWorker(u *update) *worker {
 	return &worker{
-		update: u, units: map[string]*unit{}, found: map[uint64]answer{}, resolved: map[[2]string]*resolution{},
-		views: map[*file]*view{}, active: map[*unit]*visit{},
+		update: u, units: map[string]*unit{}, found: map[uint64][]taint.Decl{}, resolved: map[[2]string]*resolution{},
+		searches: map[uint64]remembered{}, views: map[*file]*view{}, active: map[*unit]*visit{},
 	}
 }
 
@@ -52,14 +54,19 @@ func (w *worker) encoder(path string) taint.Encoder {
 	return taint.Encoder{Writer: &w.writer, Path: path}
 }
 
-func (w *worker) solveFile(f *file) {
+// unitsToSolve returns the units that a file needs for this snapshot, and those that it had.
+func (u *update) unitsToSolve(f *file) []string {
 	names := f.storedUnits()
 	if f.stale && f.flags&lowered != 0 {
-		if outline := w.outlineOf(f); outline != nil {
-			names = append(slices.Clone(outline.Functions), names...)
+		if outline := u.outlineOf(f); outline != nil {
+			return slices.Concat(outline.Functions, names)
 		}
 	}
-	for _, name := range names {
+	return names
+}
+
+func (w *worker) solveAll(units []string) {
+	for _, name := range units {
 		w.need(&visit{}, w.unitNamed(name))
 	}
 }

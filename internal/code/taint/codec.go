@@ -259,12 +259,8 @@ func (d Decoder) Output() Output {
 	}
 }
 
-// Decl writes a declaration of the encoder's file.
+// Decl writes a declaration of the encoder's file, without its key.
 func (e Encoder) Decl(decl Decl) {
-	e.Int(int(decl.Key.Kind))
-	e.String(decl.Key.Scope)
-	e.String(decl.Key.Class)
-	e.String(decl.Key.Name)
 	e.Int(int(decl.Kind))
 	e.Name(decl.Unit)
 	e.String(decl.Value)
@@ -275,9 +271,9 @@ func (e Encoder) Decl(decl Decl) {
 }
 
 // Decl reads a declaration.
-func (d Decoder) Decl() Decl {
+func (d Decoder) Decl(key Key) Decl {
 	return Decl{
-		Key{KeyKind(d.Int()), d.String(), d.String(), d.String()}, d.Path, declKind(d.Int()), d.Name(),
+		key, d.Path, declKind(d.Int()), d.Name(),
 		d.String(), wire.ReadList(d.Reader, d.String), ir.FuncFlags(d.Int()), d.Int(), d.Bool(),
 	}
 }

@@ -22,6 +22,7 @@ const (
 	keyMember           // by Scope, Class and Name
 	keyNamed            // functions and methods anywhere, by Name
 	keyDerived          // classes anywhere, by the Name of a base
+	keyFound            // what a search through wildcards finds, by Scope or file and Name; nothing declares it
 	keyHeld             // functions that are put in a field anywhere, by its Name; Value is the bare name of a literal's class
 )
 
@@ -55,12 +56,6 @@ type Decl struct {
 	Params int
 	// Variadic is set on a function that takes more than Params.
 	Variadic bool
-}
-
-// Equal reports whether two declarations say the same.
-func (d Decl) Equal(other Decl) bool {
-	return d.Key == other.Key && d.Path == other.Path && d.Kind == other.Kind && d.Unit == other.Unit && d.Value == other.Value &&
-		slices.Equal(d.Names, other.Names) && d.Flags == other.Flags && d.Params == other.Params && d.Variadic == other.Variadic
 }
 
 // LinkDecls returns a language's links as declarations.

@@ -1,8 +1,6 @@
 package taint
 
 import (
-	"slices"
-
 	"stile/internal/code/ir"
 	"stile/internal/code/model"
 )
@@ -54,9 +52,9 @@ func (r *run) declValues(decls []Decl) value {
 
 // moduleMember is a name that a scope of the project offers.
 func (r *run) moduleMember(scope, name string) value {
-	if v, ok := r.findExport(scope, name, nil); ok {
+	if decls := r.findExport(scope, name); len(decls) > 0 {
 		// A package that imports its own submodule by name leads back to itself.
-		if len(v) > 0 || r.aliasDepth < maxAliasDepth-1 {
+		if v := r.declValues(decls); len(v) > 0 || r.aliasDepth < maxAliasDepth-1 {
 			return v
 		}
 	}
@@ -78,54 +76,68 @@ func (r *run) moduleMember(scope, name string) value {
 }
 
 // findExport seeks a name in a scope and in those that it re-exports.
-func (r *run) findExport(scope, name string, seen []string) (value, bool) {
-	if decls := r.exported(scope, name); len(decls) > 0 {
-		return r.declValues(decls), true
+func (r *run) findExport(scope, name string) []Decl {
+	if decls := r.exported(scope, name); len(decls) > 0 || name == ir.Default {
+		return decls
 	}
-	if name == ir.Default || slices.Contains(seen, scope) || len(seen) >= maxAliasDepth {
-		return nil, false
-	}
-	for _, decl := range r.world.Lookup(Key{Kind: keyReexport, Scope: scope}) {
-		if v, ok := r.findThrough(decl.Path, decl.Value, name, append(seen, scope)); ok {
-			return v, true
-		}
-	}
-	return nil, false
+	return nearest(r.world.Remember(Key{Kind: keyFound, Scope: scope, Name: name}, func() []Decl {
+		return r.searchReexports(scope, name, map[string]bool{scope: true})
+	}), r.path)
 }
 
-// findThrough seeks a name in a wildcard import. A library has it if the models know it.
-func (r *run) findThrough(from, specifier, name string, seen []string) (value, bool) {
-	r.steps++
-	target, own := r.world.Resolve(from, specifier)
-	if own {
-		if r.exhausted() {
-			return nil, false
+func (r *run) searchReexports(scope, name string, seen map[string]bool) []Decl {
+	for _, decl := range r.world.Lookup(Key{Kind: keyReexport, Scope: scope}) {
+		if decls := r.searchImport(decl.Path, decl.Value, name, seen); len(decls) > 0 {
+			return decls
 		}
-		if v, ok := r.findExport(target, name, seen); ok || seen != nil {
-			return v, ok
-		}
-		submodule, ok := r.world.Submodule(target, name)
-		return r.one(atom{kind: kindModule, name: submodule}), ok
 	}
-	if api := r.models.Lookup(target).Member(name); api != nil {
-		return r.apiValue(api, flagNamespace, 0), true
+	return nil
+}
+
+// searchImport seeks a name in a wildcard import. A library has it if the models know it.
+func (r *run) searchImport(from, specifier, name string, seen map[string]bool) []Decl {
+	scope, own := r.world.Resolve(from, specifier)
+	switch {
+	case !own && r.models.Lookup(scope).Member(name) != nil:
+		return []Decl{{Path: from, Kind: declAlias, Value: specifier, Names: []string{name}}}
+	case !own || seen[scope]:
+		return nil
 	}
-	return nil, false
+	seen[scope] = true
+	if decls := r.world.Lookup(Key{Kind: keyExport, Scope: scope, Name: name}); len(decls) > 0 {
+		return decls
+	}
+	return r.searchReexports(scope, name, seen)
 }
 
 // undeclared is a name that the file does not declare. The Boolean says whether anything knows it.
 func (r *run) undeclared(name string) (value, bool) {
 	file := r.outline.File
-	if decls := r.exported(file.Scope, name); len(decls) > 0 {
-		return r.declValues(decls), true
+	decls := r.exported(file.Scope, name)
+	if len(decls) == 0 && len(file.Wildcards) > 0 {
+		decls = nearest(r.world.Remember(Key{Kind: keyFound, Class: file.Path, Name: name}, func() []Decl { return r.searchWildcards(name) }), r.path)
 	}
-	for _, specifier := range file.Wildcards {
-		if v, ok := r.findThrough(file.Path, specifier, name, nil); ok {
-			return v, true
-		}
+	if len(decls) > 0 {
+		return r.declValues(decls), true
 	}
 	api := r.models.Lookup(name)
 	return r.apiValue(api, flagNamespace, 0), api != nil
+}
+
+func (r *run) searchWildcards(name string) []Decl {
+	seen := map[string]bool{}
+	for _, specifier := range r.outline.File.Wildcards {
+		if decls := r.searchImport(r.path, specifier, name, seen); len(decls) > 0 {
+			return decls
+		}
+		// The name may be that of the imported package itself, where its folder's differs.
+		if scope, own := r.world.Resolve(r.path, specifier); own {
+			if _, found := r.world.Submodule(scope, name); found {
+				return []Decl{{Path: r.path, Kind: declAlias, Value: specifier, Names: []string{name}}}
+			}
+		}
+	}
+	return nil
 }
 
 // pathValue evaluates a static reference.

@@ -18,6 +18,8 @@ type World interface {
 	Outline() *Outline
 	// Lookup returns the declarations of a key, ordered by path.
 	Lookup(Key) []Decl
+	// Remember returns what search finds, which may use only Lookup, Resolve and Submodule. It need not run it again for the same key.
+	Remember(key Key, search func() []Decl) []Decl
 	Resolve(from, specifier string) (name string, own bool)
 	Submodule(scope, name string) (string, bool)
 	// Summary returns nil for a unit that depends on the one being solved and has no summary yet.

@@ -16,6 +16,11 @@ type Writer struct {
 // Reset empties the writer and keeps its memory.
 func (w *Writer) Reset() {
 	w.Data = w.Data[:0]
+	w.Forget()
+}
+
+// Forget lets what follows be read without what came before.
+func (w *Writer) Forget() {
 	// Clearing costs as much as the map has ever held.
 	if len(w.known) > 64 {
 		w.known = nil
