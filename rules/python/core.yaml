@@ -46,9 +46,11 @@ behaviors:
 
   - {api: ['{str,bytes,bytearray}', os.fspath, 'textwrap.dedent'], op: tidy, of: 0}
   - {api: '*.{strip,lstrip,rstrip,lower,upper,casefold,title,capitalize,encode,decode}', op: tidy, of: self}
-  - {api: '*.rsplit', when: [&separator {arg: 0, is: [., /]}, {arg: 1|maxsplit, is: 1}], op: list, of: [self, self.(last)]}
-  - {api: '*.rpartition', when: *separator, op: list, of: [self, 0, self.(last)]}
-  - {api: '*.split', when: *separator, unless: {arg: 1|maxsplit}, op: list, of: [self, self, self, self, self, self, self, self.(last)]}
+  # The pieces are listed so that the last can be told apart, as in name.split(".")[-1].
+  - {api: '*.rsplit', when: [&separator {arg: 0, is: [., /]}, {arg: 1|maxsplit, is: 1}], unless: &built {arg: self, matches: '[^\x00]'}, op: list, of: [&part self.(part), &last self.(last)]}
+  - {api: '*.rpartition', when: *separator, unless: *built, op: list, of: [*part, 0, *last]}
+  - {api: '*.split', when: *separator, unless: [*built, {arg: 1|maxsplit}], op: list, of: [*part, *part, *part, *part, *part, *part, *part, *last]}
+  - {api: '*.(part)', op: derive, of: self, read: true}
   - {api: '*.{split,rsplit,splitlines,partition,rpartition,removeprefix,removesuffix,zfill,ljust,rjust,center,swapcase,expandtabs,translate}', op: derive, of: self}
   - {api: '{repr,ascii,format,chr}', op: derive, of: 0}
   - {api: '*.{format,format_map}', op: format, of: [self, '*']}

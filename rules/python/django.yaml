@@ -44,8 +44,6 @@ routes:
   - {extends: rest_framework.views.APIView, function: [list, create, retrieve, update, partial_update, destroy], parameters: *request, rest: *parameter}
 
 callbacks:
-  # A view that no URL names yet, middleware, or a helper.
-  - {named: request, parameters: *request}
   - {extends: django.views.View, function: [get_success_url, get_redirect_url], returns: {rule: open-redirect, fix: &local 'Check the target with url_has_allowed_host_and_scheme(target, allowed_hosts={request.get_host()}), or redirect to a view by its name.'}}
   # Commands get their arguments from whoever runs them.
   - {extends: 'django.core.management{,.base}.BaseCommand', function: handle}

@@ -7,6 +7,10 @@ types:
   - {api: jinja2.environment, is: jinja2}
   - {api: flask.Flask.jinja_env, is: jinja2.Environment}
   - {api: ['jinja2.Environment.{from_string,get_template}()', 'jinja2.sandbox.{,Immutable}SandboxedEnvironment.{from_string,get_template}()'], is: jinja2.LoadedTemplate}
+  - {api: jinja2.Environment(), unless: {arg: autoescape}, is: jinja2.BareEnvironment}
+  - {api: jinja2.BareEnvironment, extends: jinja2.Environment}
+  - {api: jinja2.BareEnvironment.get_template(), when: {arg: 0, matches: '\.html?$'}, is: jinja2.BarePage}
+  - {api: jinja2.BarePage, extends: jinja2.LoadedTemplate}
   - {api: jinja2.Template(), when: {arg: autoescape}, is: jinja2.LoadedTemplate}
   - {api: jinja2.Template(), when: {arg: 0, matches: '\|\s*e(scape)?\b|autoescape'}, is: jinja2.LoadedTemplate}
   - {api: jinja2.Template(), when: {arg: 0, matches: '\{\{'}, is: jinja2.BareTemplate}
@@ -26,6 +30,8 @@ sinks:
     args: 0|source|text
     rule: code-injection
     fix: Keep the template constant and pass values to it, as in render_template_string("Hello {{ name }}", name=name). Render users' own templates with jinja2.sandbox.SandboxedEnvironment.
+  # The page may still escape each value itself.
+  - {api: jinja2.BarePage.render, args: '*', rule: xss, confidence: medium, fix: Create the Environment with autoescape=select_autoescape().}
 
 behaviors:
   - {api: compile, op: derive, of: 0|source}

@@ -55,7 +55,7 @@ behaviors:
   - {api: 'os.path.{realpath,abspath,normpath}', op: normalize, of: 0}
   - {api: [pathlib.Path.resolve, '*.resolve'], op: normalize, of: self}
   - {api: ['pathlib.Path.{is_relative_to,parents.(in)}', '*.is_relative_to'], op: startsWith, of: [self, 0]}
-  - {api: pathlib.Path.parents, op: same, of: self, read: true}
+  - {api: 'pathlib.Path.{parents,parts}', op: same, of: self, read: true}
   - {api: pathlib.Path.parent, op: host, of: self, read: true}
   - {api: 'os.path.{dirname,commonpath,commonprefix}', op: host, of: 0}
   - {api: os.path.relpath, op: derive, of: 0}

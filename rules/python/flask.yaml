@@ -1,7 +1,9 @@
-# Flask, Quart and Werkzeug.
+# Flask, Quart, Werkzeug, WTForms and marshmallow.
 language: python
 
 types:
+  - {api: wtforms.fields, is: wtforms}
+  - {api: 'marshmallow.fields.{Int,Integer,Float,Decimal,Bool,Boolean,UUID,Date,DateTime,Enum}()', scalar: true, data: true}
   - {api: [quart, 'flask.{app,blueprints,globals,helpers,templating,wrappers}'], is: flask}
   - {api: [quart.Quart, flask.Blueprint, flask.current_app], is: flask.Flask}
   # A snippet may use `request` without importing it.
@@ -13,9 +15,12 @@ types:
   - {api: ['flask_{restful,restx}.Resource'], is: flask_restful.Resource}
 
 sources:
-  - {api: 'flask.Request.{args,query_string}', label: query parameter}
-  - {api: 'flask.Request.{form,values}', label: form field}
-  - {api: 'flask.Request.{json,get_json(),data,get_data(),stream}', label: request body}
+  - {api: flask.Request.args, label: query parameter, object: true}
+  - {api: flask.Request.query_string, label: query string}
+  - {api: 'flask.Request.{form,values}', label: form field, object: true}
+  - {api: 'wtforms.{String,TextArea,Password,Hidden,URL,Email,Search}Field().data', label: form field}
+  - {api: 'flask.Request.{json,get_json()}', label: request body, object: true}
+  - {api: 'flask.Request.{data,get_data(),stream}', label: request body}
   - {api: flask.Request.files, label: uploaded file}
   - {api: flask.Request.cookies, label: cookie}
   - {api: 'flask.Request.{headers,user_agent,authorization}', label: request header}
@@ -71,6 +76,7 @@ hardeners:
   - {api: '*.{mimetype,content_type,Content-Type}=', unless: {arg: 0, matches: *markup}, rules: xss}
 
 behaviors:
+  - {api: marshmallow.Schema.load, op: conform, of: [self, 0]}
   # Its body is judged where the view returns it, once its content type is known.
   - {api: 'flask{,.Flask}.make_response', op: same, of: 0}
   - {api: ['flask.{jsonify,url_for,redirect,Response,send_file,send_from_directory}', 'flask.{render,stream}_template{,_string}', 'flask.{session,Flask.config,Flask.config.*}.get'], op: clean}

@@ -42,6 +42,8 @@ sinks:
     fix: *bind
 
 sanitizers:
+  # Doubling the quotes of an identifier.
+  - {api: '*.replace', when: [{arg: 0, is: ['"', '`']}, {arg: 1, is: ['""', '``']}], rules: sql-injection}
   - api: ['psycopg.sql.{Identifier,Literal,Placeholder}', 'psycopg2.extensions.{quote_ident,adapt,QuotedString}', 'pymysql{,.converters}.escape_string', 'dbapi.Connection.{mogrify,escape,escape_string,literal}',
       '*.{quote_name,quote_identifier,mogrify}']
     rules: sql-injection
@@ -50,6 +52,6 @@ behaviors:
   - api: ['dbapi.Connection.{execute,executemany,executescript,fetch,fetchrow,fetchval,fetch_all,fetch_one,fetch_val,sql}', 'psycopg.sql.SQL{,.format}', 'pandas.read_sql{,_query}',
       'sqlalchemy.{select,insert,update,delete,text,literal_column,column,and_,or_,func.*}', 'sqlalchemy.Statement.*', 'sqlalchemy.Connection.{execute,exec,scalar,scalars,query,get,add,exec_driver_sql}',
       'flask_sqlalchemy.SQLAlchemy.{get,first,one}_or_404',
-      '*.{execute,executemany,fetchone,fetchall,fetchmany,fetchrow,fetchval,filter,filter_by,exclude,where,order_by,get_or_404,find_one,get_object}',
+      '*.{execute,executemany,fetchone,fetchall,fetchmany,fetchrow,fetchval,filter,filter_by,exclude,where,order_by,get_or_404,find_one,get_object,search_s}',
       'redis{,.asyncio}.{Redis,StrictRedis,from_url}.**', 'pymongo.MongoClient.**', 'boto3.**']
     op: clean

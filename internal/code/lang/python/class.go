@@ -6,6 +6,8 @@ import (
 	"stile/internal/code/ir"
 )
 
+const postInitMethod = "__post_init__"
+
 // classBody is a class whose body is being lowered.
 type classBody struct {
 	*ir.Class
@@ -49,9 +51,23 @@ func (l *lowerer) classDefinition(n node, d decorators) {
 	if generated && !hasInit && len(body.Fields)+len(body.validators) > 0 && body.Flags == 0 {
 		body.Flags |= ir.Record
 	}
+	if body.Flags&ir.Record != 0 && len(body.Bases) == 0 && body.has(postInitMethod) {
+		l.recordConstructor(body.Class, name.Span())
+	}
 	if len(d) > 0 {
 		l.decorate(d, l.ClassValue(body.Class))
 	}
+}
+
+// recordConstructor writes out a dataclass's constructor, which ends by calling __post_init__.
+func (l *lowerer) recordConstructor(class *ir.Class, at ir.Span) {
+	l.Function(&ir.Func{Name: ir.Constructor, Class: class, Flags: ir.ExplicitReceiver, Span: at}, func() {
+		self := l.Receiver("self")
+		for _, field := range class.Fields {
+			l.Store(at, l.Get(at, self), field.Name, l.Get(at, l.Param(ir.Param{Name: field.Name, Span: at}, field.Type)))
+		}
+		l.CallMethod(at, l.Get(at, self), postInitMethod)
+	})
 }
 
 func (l *lowerer) bases(class *ir.Class, list node) {

@@ -64,7 +64,7 @@ func (l *lowerer) text(n node) ir.Value {
 func (l *lowerer) interpolation(field node) ir.Value {
 	value := l.expression(field.Field("expression"))
 	// These presentation types raise an error for text.
-	if spec := field.Field("format_specifier").Text(); spec != "" && strings.Contains("bdeEfFgGnoxX%", spec[len(spec)-1:]) {
+	if spec := field.Field("format_specifier").Text(); strings.TrimRight(spec, "bdeEfFgGnoxX%") != spec {
 		return l.Operator(field.Span(), ir.Arithmetic, value, ir.None)
 	}
 	return value

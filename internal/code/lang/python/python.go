@@ -48,7 +48,7 @@ func (Language) Role(file string) lang.Role {
 
 // Lower implements lang.Language.
 func (Language) Lower(file string, source []byte) (*ir.File, error) {
-	tree, err := parser.Parse(source)
+	tree, broken, err := parse(source)
 	if err != nil {
 		return nil, err
 	}
@@ -62,7 +62,7 @@ func (Language) Lower(file string, source []byte) (*ir.File, error) {
 		typeNames: map[string]*ir.Type{},
 	}
 	l.File.Module = strings.ReplaceAll(modulePath(file), "/", ".")
-	l.File.Broken = tree.Broken()
+	l.File.Broken = broken
 	l.hoist(tree.Root())
 	l.block(tree.Root())
 	return l.Finish(), nil

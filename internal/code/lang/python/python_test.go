@@ -38,7 +38,7 @@ func TestLower(t *testing.T) {
 		{"class scope", "class A:\n  x = 1\n  y = x\n  def f(self): return x", []string{"v.x = v", ": v.x\n", "v.y = v", "name x"}},
 		{"super", "class B(A):\n  def __init__(self, x): super().__init__(x)", []string{"class B < A", "func B.(new)(x)", "super v.(new)(v)"}},
 		{"decorator", "@app.route('/', methods=['GET'])\ndef f(): pass", []string{"closure f", "call v.route(", "call v(v)", "f = v", "@app.route[{ /} {methods GET}]"}},
-		{"types", "def f(a: int | None, b: Optional['B'], c: list[int], d: Any): pass", []string{"f(a: scalar, b: B, c: list[scalar], d)"}},
+		{"types", "def f(a: int | None, b: Optional['B'], c: list[int], d: Any, e: list[B]): pass", []string{"f(a: scalar, b: B, c: scalar, d, e: list[B])"}},
 		{"metadata", "def f(db: Annotated[S, Depends(g)], q=Query(None)): pass", []string{"db: S @Depends[{ g}], q @Query"}},
 		{"type alias", "type D = Annotated[S, Depends(g)]", []string{"name S", "call v(v)", "merge(v, v)", "D = v"}},
 		{"half-written", "def f(x):\n  run(x)\n  if x ==\n", []string{"name run", "call v(v)"}},
@@ -46,8 +46,9 @@ func TestLower(t *testing.T) {
 	numbers := regexp.MustCompile(`\$\d+|(\bv)\d+`)
 	for _, test := range tests {
 		printed := numbers.ReplaceAllString(lower(t, "a.py", test.source).String(), "$1")
-		rest, found := printed, true
+		rest := printed
 		for _, want := range test.want {
+			var found bool
 			if _, rest, found = strings.Cut(rest, want); !found {
 				t.Errorf("%s: no %q in its place in\n%s", test.name, want, printed)
 				break
@@ -98,6 +99,25 @@ class Sort(str, Enum):
 	}
 	if want := []ir.FuncFlags{ir.Abstract, ir.Getter, ir.Static, ir.Abstract}; !slices.Equal(methods, want) {
 		t.Errorf("method flags %v, want %v", methods, want)
+	}
+}
+
+func TestRepair(t *testing.T) {
+	tests := []struct {
+		name, source string
+		broken       bool
+	}{
+		{"type parameter default", "class A[T = int]: pass\n", false},
+		{"outdented continuation", "def f():\n    x = (a.  # why\n  b)\n", false},
+		{"unclosed call", "def f():\n    g(h('(', [1,\n\n\n", true},
+		{"unclosed call with no room", "def f():\n    g(x\n", true},
+	}
+	for _, test := range tests {
+		file := lower(t, "a.py", test.source+"@route\ndef last(): pass\n")
+		last := file.Funcs[len(file.Funcs)-1]
+		if (file.Broken != nil) != test.broken || last.ID != "last" || len(last.Annotations) != 1 {
+			t.Errorf("%s: broken at %v, lowered as\n%s", test.name, file.Broken, file)
+		}
 	}
 }
 
