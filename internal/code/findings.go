@@ -21,7 +21,7 @@ func (o *outcome) findings(flows []flow) []finding.Finding {
 	ids := o.identify(best)
 	findings := make([]finding.Finding, len(best))
 	for i := range best {
-		findings[i] = o.finding(&best[i], ids[best[i].sinkKey()])
+		findings[i] = o.finding(&best[i], ids[best[i].key])
 	}
 	return findings
 }
@@ -30,8 +30,8 @@ func bestOfEachSink(flows []flow) []flow {
 	var best []flow
 	at := map[sinkKey]int{}
 	for _, f := range flows {
-		if i, known := at[f.sinkKey()]; !known {
-			at[f.sinkKey()], best = len(best), append(best, f)
+		if i, known := at[f.key]; !known {
+			at[f.key], best = len(best), append(best, f)
 		} else if compareFlows(&f, &best[i]) < 0 {
 			best[i] = f
 		}
@@ -68,10 +68,10 @@ func (o *outcome) identify(wanted []flow) map[sinkKey]string {
 	})
 	ids, count := map[sinkKey]string{}, map[string]int{}
 	for i := range sinks {
-		if f := &sinks[i]; ids[f.sinkKey()] == "" {
+		if f := &sinks[i]; ids[f.key] == "" {
 			key := family(f) + "\x00" + o.texts.place(f.sink()).essence()
 			hash := sha256.Sum256(fmt.Appendf(nil, "%s\x00%d", key, count[key]))
-			ids[f.sinkKey()] = fmt.Sprintf("%x", hash[:8])
+			ids[f.key] = fmt.Sprintf("%x", hash[:8])
 			count[key]++
 		}
 	}
@@ -90,6 +90,10 @@ func (o *outcome) finding(f *flow, id string) finding.Finding {
 	}
 	for i, site := range f.Trace {
 		at := o.texts.place(site)
+		// Text that is built inside the sink's own call adds no step.
+		if i > 0 && i < len(f.Trace)-1 && at.text == sink.text && sink.start <= at.start && at.end <= sink.end {
+			continue
+		}
 		step := finding.Step{Path: at.path, Line: at.position(at.start).Line, Note: at.note()}
 		// Between the two ends, one step a line is enough.
 		if last := len(made.Trace) - 1; i == 0 || i == len(f.Trace)-1 || made.Trace[last].Line != step.Line || made.Trace[last].Path != step.Path {

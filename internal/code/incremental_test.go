@@ -198,7 +198,7 @@ func TestAnEditParsesOnlyWhatItAffects(t *testing.T) {
 exports.clean = (s) => s.trim();
 exports.unrelated = () => 1;
 -- shell.js --
-exports.list = (dir) => require('child_process').exec('ls ' + require('./text').clean(dir));
+exports.list = (dir) => { return require('child_process').exec('ls ' + require('./text').clean(dir)); };
 -- routes.js --
 exports.handle = (req, res) => require('./shell').list(req.query.dir);
 -- other.js --
@@ -210,6 +210,7 @@ exports.other = () => require('./text').unrelated();
 	}{
 		"nothing":         {before, nil},
 		"moved lines":     {before.replacing("text.js", "exports.clean", "\n\nexports.clean"), []string{"text.js"}},
+		"a new statement": {before.replacing("shell.js", "{ return", "{ console.log(dir, 7); return"), []string{"shell.js"}},
 		"one summary":     {before.replacing("text.js", "=> 1", "=> 'one'"), []string{"other.js", "text.js"}},
 		"a chain of them": {before.replacing("text.js", "s.trim()", "Number(s)"), []string{"routes.js", "shell.js", "text.js"}},
 	} {

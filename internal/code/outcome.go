@@ -17,6 +17,7 @@ type flow struct {
 	taint.Flow
 	row  *model.SinkRow
 	sure bool
+	key  sinkKey
 }
 
 func (f *flow) source() taint.Site { return f.Trace[0] }
@@ -26,16 +27,14 @@ func (f *flow) sink() taint.Site   { return f.Trace[len(f.Trace)-1] }
 type sinkKey struct {
 	rule  int
 	unit  string
-	start int32
+	start uint32
 }
 
-func (f *flow) sinkKey() sinkKey { return sinkKey{f.row.RuleIndex, f.sink().Unit, f.sink().Start} }
-
-// identity tells flows apart within a snapshot, and across snapshots where nothing on the way has moved.
+// identity tells flows apart within a snapshot, and across snapshots where nothing on the way has changed.
 func (f *flow) identity() string {
 	key := append([]byte(f.Name), byte(f.row.RuleIndex))
 	for _, site := range f.Trace {
-		key = binary.AppendVarint(binary.AppendVarint(append(key, site.Unit...), int64(site.Start)), int64(site.End))
+		key = binary.LittleEndian.AppendUint32(append(key, site.Unit...), site.ID)
 	}
 	if f.sure {
 		key = append(key, '!')
@@ -68,7 +67,8 @@ func (e *engine) outcomeOf(state *index.State, s Snapshot) *outcome {
 			if found.Helper != "" && (used[found.Helper] || used[taint.MethodUse(found.Method)]) {
 				continue
 			}
-			f := flow{found, e.Models().Sinks[found.Sink], !found.Guessed && (found.Helper == "" || e.EveryParameter)}
+			f := flow{Flow: found, row: e.Models().Sinks[found.Sink], sure: !found.Guessed && (found.Helper == "" || e.EveryParameter)}
+			f.key = sinkKey{f.row.RuleIndex, f.sink().Unit, state.Span(f.sink()).Start}
 			if id := f.identity(); !seen[id] {
 				seen[id], o.flows = true, append(o.flows, f)
 			}

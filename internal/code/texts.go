@@ -27,10 +27,9 @@ type texts struct {
 }
 
 type text struct {
-	path      string
-	source    string
-	lines     []int // the offset of each line
-	functions map[string]int
+	path   string
+	source string
+	lines  []int // the offset of each line
 }
 
 // place is a site in its file.
@@ -49,14 +48,14 @@ func (t *texts) place(site taint.Site) place {
 	if file == nil {
 		// A file that can no longer be read is quoted as empty.
 		source, _ := t.read(path)
-		file = &text{path: path, source: string(source), lines: []int{0}, functions: t.state.FunctionStarts(path)}
+		file = &text{path: path, source: string(source), lines: []int{0}}
 		for line := range strings.Lines(file.source) {
 			file.lines = append(file.lines, file.lines[len(file.lines)-1]+len(line))
 		}
 		t.files[path] = file
 	}
-	clamp := func(offset int32) int { return min(max(file.functions[site.Unit]+int(offset), 0), len(file.source)) }
-	return place{file, clamp(site.Start), max(clamp(site.Start), clamp(site.End))}
+	span := t.state.Span(site)
+	return place{file, min(int(span.Start), len(file.source)), min(int(span.End), len(file.source))}
 }
 
 func (t *text) position(offset int) finding.Position {

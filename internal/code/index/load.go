@@ -9,7 +9,6 @@ import (
 	"stile/internal/code/ir"
 	"stile/internal/code/lang"
 	"stile/internal/code/taint"
-	"stile/internal/code/wire"
 )
 
 // load gives a file a new record. Unless it is wanted, and not generated, that
@@ -40,17 +39,12 @@ func (w *worker) load(f *file, wanted bool) {
 		return
 	}
 	file := f.outline.File
+	rec.flags |= parsed
 	if len(file.Broken) > 0 {
 		line := 1 + bytes.Count(source[:min(int(file.Broken[0].Start), len(source))], []byte("\n"))
 		rec.gap = fmt.Sprintf("syntax error at line %d; checked as far as it parses", line)
 	}
 	decls, rec.imports = append(f.outline.Decls(), decls...), encodeStrings(file.Imports)
-	e := w.encoder(f.path)
-	wire.WriteList(e.Writer, file.Funcs, func(fn *ir.Func) {
-		e.Name(f.outline.Functions[fn.Index])
-		e.Int(int(fn.Span.Start))
-	})
-	rec.starts = bytes.Clone(e.Data)
 }
 
 func (u *update) pathLinks(path string) []taint.Decl {

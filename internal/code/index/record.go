@@ -18,6 +18,7 @@ type recordFlags uint8
 
 const (
 	lowered   recordFlags = 1 << iota // otherwise it offers only the links of its path
+	parsed                            // and that gave IR
 	dormant                           // the snapshot leaves it out
 	generated                         // its header leaves it out
 	unread                            // reading it failed, which may not happen next time
@@ -38,8 +39,10 @@ type record struct {
 	pulls   []byte  // dormant files that it imports
 	imports []byte
 	// decls are where each key's declarations end, in the order of keys, and then the declarations.
-	decls   []byte
-	starts  []byte // where each function starts
+	decls []byte
+	// sites are those that its summaries and outputs name, and spans where each of them is.
+	sites   hashSet
+	spans   []byte
 	units   []byte
 	outputs []byte // a copy of those of its units' outputs that are not empty
 
@@ -47,10 +50,10 @@ type record struct {
 	packed bool
 }
 
-func (rec *record) blocks() [10]*[]byte {
+func (rec *record) blocks() [11]*[]byte {
 	return [...]*[]byte{
 		(*[]byte)(&rec.keys), (*[]byte)(&rec.lookups), (*[]byte)(&rec.needs), (*[]byte)(&rec.uses),
-		&rec.pulls, &rec.imports, &rec.decls, &rec.starts, &rec.units, &rec.outputs,
+		&rec.pulls, &rec.imports, &rec.decls, (*[]byte)(&rec.sites), &rec.spans, &rec.units, &rec.outputs,
 	}
 }
 
@@ -159,7 +162,10 @@ func (s hashSet) len() int        { return len(s) / 8 }
 func (s hashSet) at(i int) uint64 { return binary.LittleEndian.Uint64(s[8*i:]) }
 
 func (s hashSet) all(yield func(uint64) bool) {
-	for i := 0; i < s.len() && yield(s.at(i)); i++ {
+	for i := range s.len() {
+		if !yield(s.at(i)) {
+			return
+		}
 	}
 }
 

@@ -7,6 +7,7 @@ import (
 
 	"github.com/zeebo/xxh3"
 
+	"stile/internal/code/ir"
 	"stile/internal/code/taint"
 	"stile/internal/code/wire"
 )
@@ -72,7 +73,7 @@ func (s *State) Files(yield func(FileResult) bool) {
 }
 
 func (rec *record) result() FileResult {
-	result := FileResult{Path: rec.path, Analysed: rec.flags&lowered != 0 && len(rec.starts) > 0, Generated: rec.flags&(generated|lowered) == generated}
+	result := FileResult{Path: rec.path, Analysed: rec.flags&parsed != 0, Generated: rec.flags&(generated|lowered) == generated}
 	if rec.gap != "" {
 		result.Gaps = []string{rec.gap}
 	}
@@ -118,15 +119,12 @@ func (s *State) Used(marks []string) map[string]bool {
 	return used
 }
 
-// FunctionStarts returns the offset at which each function of a file starts, by unit.
-func (s *State) FunctionStarts(path string) map[string]int {
-	starts := map[string]int{}
-	if i, ok := slices.BinarySearchFunc(s.records, path, func(rec *record, path string) int { return strings.Compare(rec.path, path) }); ok {
-		d := s.records[i].decoder(s.records[i].starts)
-		for range d.Int() {
-			unit := d.Name()
-			starts[unit] = d.Int()
-		}
+// Span returns where in its file a site of an output is.
+func (s *State) Span(site taint.Site) ir.Span {
+	path, _ := taint.SplitUnit(site.Unit)
+	i, known := slices.BinarySearchFunc(s.records, path, func(rec *record, path string) int { return strings.Compare(rec.path, path) })
+	if hash := hashSite(site); known && s.records[i].sites.has(hash) {
+		return s.records[i].spanAt(s.records[i].sites.search(hash))
 	}
-	return starts
+	return ir.Span{}
 }

@@ -141,6 +141,7 @@ func (w *worker) seal(f *file) {
 	for _, other := range w.workers {
 		if v := other.views[f]; v != nil {
 			lookups = append(lookups, v.lookups...)
+			rec.addSpans(v.sites, f.outline)
 		}
 	}
 	units := slices.DeleteFunc(slices.Collect(maps.Values(f.solved)), func(u *unit) bool {

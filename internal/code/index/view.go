@@ -12,6 +12,7 @@ type view struct {
 	worker  *worker
 	file    *file
 	lookups []uint64
+	sites   map[taint.Site]bool
 	// searching gets the look-ups in their place, while a search to be remembered runs.
 	searching *[]uint64
 }
@@ -25,7 +26,7 @@ type resolution struct {
 
 func (w *worker) viewOf(f *file) *view {
 	if w.views[f] == nil {
-		w.views[f] = &view{worker: w, file: f}
+		w.views[f] = &view{worker: w, file: f, sites: map[taint.Site]bool{}}
 	}
 	return w.views[f]
 }

@@ -234,6 +234,7 @@ func (w *worker) solveUnit(u *unit, ask func(*unit) *solution) (s *solution) {
 		return s
 	}
 	e := w.encoder(u.file.path)
+	e.Sites = w.viewOf(u.file).sites
 	e.Summary(summary)
 	s.decoded, s.encoded, s.hash = summary, bytes.Clone(e.Data), max(xxh3.Hash(e.Data), inCycle+1)
 	if len(output.Flows)+len(output.Routes) > 0 || output.Incomplete {

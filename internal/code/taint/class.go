@@ -43,10 +43,12 @@ func (r *run) solveClass(class *ir.Class) *Summary {
 	for _, path := range class.Bases {
 		for _, a := range r.pathValue(path) {
 			var bases []classInfo
-			if a.kind == kindAPI {
+			switch a.kind {
+			case kindAPI:
 				bases = []classInfo{{unit: a.name, api: true}}
-			} else if a.kind == kindClass {
+			case kindClass:
 				bases = r.ancestry(a.name)
+			default:
 			}
 			for _, base := range bases {
 				if len(all) < maxClassesVisited && !inherits(all, base.unit) {

@@ -11,6 +11,8 @@ import (
 type Encoder struct {
 	*wire.Writer
 	Path string
+	// Sites, if set, gets those of the file's own sites that are written.
+	Sites map[Site]bool
 }
 
 // Decoder reads what an Encoder wrote for the same path.
@@ -49,17 +51,19 @@ func (d Decoder) Name() string {
 }
 
 func (e Encoder) site(s Site) {
-	if e.Name(s.Unit); s.Unit != "" {
-		e.Uint(uint64(uint32(s.Start)))
-		e.Uint(uint64(uint32(s.End - s.Start)))
+	if e.Name(s.Unit); s.Unit == "" {
+		return
+	}
+	e.Uint(uint64(s.ID))
+	if path, _ := SplitUnit(s.Unit); path == e.Path && e.Sites != nil {
+		e.Sites[s] = true
 	}
 }
 
 func (d Decoder) site() Site {
 	s := Site{Unit: d.Name()}
 	if s.Unit != "" {
-		s.Start = int32(d.Uint())
-		s.End = s.Start + int32(d.Uint())
+		s.ID = uint32(d.Uint())
 	}
 	return s
 }

@@ -38,7 +38,7 @@ func (r *run) execute(v ir.Value) value {
 	r.steps++
 	r.at = v
 	if in.Span.End != 0 {
-		r.site = r.siteOf(in.Span)
+		r.site = r.siteAt(int(v))
 	}
 	switch in.Op {
 	case ir.OpConst:

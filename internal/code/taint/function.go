@@ -50,7 +50,7 @@ func (r *run) solveFunction() *Summary {
 	for range r.outline.locals[fn.Index] {
 		r.newRoot(rootVariable)
 	}
-	r.site = r.siteOf(fn.Span)
+	r.site = r.siteAt(0)
 	r.enter()
 
 	r.blocks = zeroed(r.blocks, len(fn.Blocks))
@@ -169,7 +169,7 @@ func (w *walker) runBlock(index int32) {
 	case ir.Branch:
 		w.branch(index, block)
 	case ir.Return:
-		w.site = w.siteOf(block.Span)
+		w.site = w.exitSite(index)
 		result := w.operand(block.Value)
 		w.checkReturn(result)
 		w.exits = append(w.exits, exit{w.fork(), result})

@@ -149,7 +149,7 @@ func (r *run) parameter(position int, given value) value {
 	p := &r.fn.Params[position]
 	declared := r.outline.File.Vars[p.Var].Type
 	site := r.site
-	r.site = r.siteOf(p.Span)
+	r.site = r.paramSite(position)
 	defer func() { r.site = site }()
 
 	for _, row := range r.models.ParameterSources {

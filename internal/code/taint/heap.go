@@ -39,11 +39,19 @@ func (r *run) read(ref *atom, field string) value {
 func (r *run) inheritTrace(field, parent *atom) {
 	switch {
 	case !field.carries() || field.trace != nil:
-	case r.isSourceAtom(parent) && parent.trace.length == 1 && r.site.contains(parent.trace.site):
+	case r.isSourceAtom(parent) && parent.trace.length == 1 && r.continues(parent.trace.site):
 		field.trace = field.trace.then(r.site)
 	default:
 		field.trace = parent.trace
 	}
+}
+
+// continues reports whether the current site is a longer form of the expression at another.
+func (r *run) continues(site Site) bool {
+	if r.nesting > 0 {
+		return site.Unit == r.site.Unit
+	}
+	return int(r.at) < len(r.fn.Instrs) && site == r.siteAt(int(r.fn.Instrs[r.at].X))
 }
 
 func (r *run) readField(id locID, field string) value {
@@ -392,4 +400,4 @@ func (r *run) asScalar(v value) value {
 }
 
 // salt names the current site as a way of making a value.
-func (r *run) salt() uint32 { return mix(uint32(r.site.Start), uint32(r.site.End)) }
+func (r *run) salt() uint32 { return r.site.ID }

@@ -186,7 +186,7 @@ func (r *run) callSource(row *model.Row, c *call) value {
 		if key, ok := r.fieldOf(nil, c.args[0].value); ok {
 			return r.load(source, key)
 		}
-		return r.load(source, "("+r.number(int(r.site.Start))[0].name+")")
+		return r.load(source, "("+r.number(int(r.site.ID))[0].name+")")
 	}
 	return source
 }

@@ -150,7 +150,7 @@ func (r *run) pathValue(path ir.Path) value {
 	case path.Import != "":
 		v = r.importValue(r.path, path.Import)
 	case len(names) > 0:
-		known := false
+		var known bool
 		if v, known = r.undeclared(names[0]); !known {
 			return nil
 		}

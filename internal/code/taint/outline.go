@@ -47,6 +47,7 @@ type Outline struct {
 	Functions []string
 
 	classes []string
+	sites   []siteIDs
 	vars    []variable
 	// locals counts each function's variables that are not cells.
 	locals []int32
@@ -113,7 +114,7 @@ type unitTarget struct {
 func NewOutline(file *ir.File, models *model.Set) *Outline {
 	o := &Outline{
 		File: file, vars: make([]variable, len(file.Vars)), writes: make([]writeSite, 1),
-		locals: make([]int32, len(file.Funcs)), usesEnv: make([]bool, len(file.Funcs)),
+		sites: make([]siteIDs, len(file.Funcs)), locals: make([]int32, len(file.Funcs)), usesEnv: make([]bool, len(file.Funcs)),
 		fields: map[fieldKey]*field{}, units: make(map[string]unitTarget, 2*len(file.Funcs)),
 	}
 	for _, fn := range file.Funcs {
@@ -145,10 +146,6 @@ func (o *Outline) addUnit(name string, target unitTarget) string {
 	unit := JoinUnit(o.File.Path, name)
 	o.units[unit] = target
 	return unit
-}
-
-func (o *Outline) site(fn *ir.Func, span ir.Span) Site {
-	return Site{o.Functions[fn.Index], int32(span.Start - fn.Span.Start), int32(span.End - fn.Span.Start)}
 }
 
 func (o *Outline) field(class int32, name string) *field {

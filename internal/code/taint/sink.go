@@ -149,7 +149,7 @@ func (r *run) reach(index int, site Site, v value) {
 	if len(symbolic) == 0 {
 		return
 	}
-	key := childKey{locID(site.Start)<<10 ^ locID(index) | 1<<30, site.Unit}
+	key := childKey{locID(mix(site.ID, uint32(index))>>2) | 1<<30, site.Unit}
 	switch at := int(r.wide[key]) - 1; {
 	case at >= 0 && at < len(r.sinks) && r.sinks[at].site == site && r.sinks[at].sink == index:
 		r.sinks[at].value, r.sinks[at].given = r.with(r.sinks[at].value, symbolic...), r.commonFacts(r.sinks[at].given, r.outcomes())
@@ -201,10 +201,6 @@ func (r *run) addFlow(index int, site Site, a *atom, flow Flow) {
 	flow.Guessed = a.has(flagGuessed) || a.has(flagHinted) && sink.Mask()&r.models.Numbers == 0 || sink.Confidence == finding.MediumConfidence ||
 		a.has(flagUnsureHost) && sink.Mask()&r.models.URL != 0
 	flow.Trace = append(flow.Trace, a.trace.sites()...)
-	// Text that is built inside the sink's own call adds no step.
-	for len(flow.Trace) > 1 && site.contains(flow.Trace[len(flow.Trace)-1]) {
-		flow.Trace = flow.Trace[:len(flow.Trace)-1]
-	}
 	flow.Trace = append(flow.Trace, site)
 	key := flowKey{flow.Trace[0], site, sink.RuleIndex, flow.Name}
 	if at, known := r.flows[key]; !known {
@@ -235,7 +231,7 @@ func (r *run) reportParameters() {
 				continue
 			}
 			param := &r.fn.Params[root.index]
-			flow := Flow{Helper: r.unit, Name: cmp.Or(param.Name, r.fieldPath(a.loc)), Trace: []Site{r.siteOf(param.Span)}}
+			flow := Flow{Helper: r.unit, Name: cmp.Or(param.Name, r.fieldPath(a.loc)), Trace: []Site{r.paramSite(int(root.index))}}
 			if r.fn.Class != nil {
 				flow.Method = r.fn.Name
 			}

@@ -218,7 +218,7 @@ func (r *run) exportFunction(results []value) *Summary {
 	s := e.summary
 	s.name, s.funcFlags = r.dottedName(), r.fn.Flags
 	for i, p := range r.fn.Params {
-		s.params = append(s.params, summaryParam{p.Name, p.Gathers, r.isBindable(i), r.siteOf(p.Span)})
+		s.params = append(s.params, summaryParam{p.Name, p.Gathers, r.isBindable(i), r.paramSite(i)})
 	}
 	returns := r.live
 	if returns {

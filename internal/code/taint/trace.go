@@ -1,21 +1,6 @@
 package taint
 
-import (
-	"slices"
-
-	"stile/internal/code/ir"
-)
-
-// Site is a place in the source. It counts from the start of its function, so
-// that an edit elsewhere in the file changes no summary.
-type Site struct {
-	Unit       string
-	Start, End int32
-}
-
-func (s Site) contains(inner Site) bool {
-	return s.Start <= inner.Start && inner.End <= s.End && s.Unit == inner.Unit
-}
+import "slices"
 
 // step is the latest place on the way that data took.
 type step struct {
@@ -65,8 +50,6 @@ func (t *step) first() Site {
 	}
 	return t.site
 }
-
-func (r *run) siteOf(span ir.Span) Site { return r.outline.site(r.fn, span) }
 
 // passing adds the current site to the traces of v's data.
 func (r *run) passing(v value) value {

@@ -203,37 +203,37 @@ func (r *run) add(v value, a atom) value {
 	return append(v, a)
 }
 
-// absorb merges an atom of the same kind, location and name into b, if one atom can stand for both.
-func (b *atom) absorb(a *atom) bool {
-	switch a.kind {
+// absorb merges an atom of the same kind, location and name into a, if one atom can stand for both.
+func (a *atom) absorb(other *atom) bool {
+	switch other.kind {
 	case kindRef, kindData:
-		if (a.flags^b.flags)&flagGuessed != 0 {
+		if (other.flags^a.flags)&flagGuessed != 0 {
 			return false
 		}
-		if a.safe != b.safe && a.safe&b.safe == a.safe {
-			b.trace = a.trace // the way that is safe for less is the one to show
+		if other.safe != a.safe && other.safe&a.safe == other.safe {
+			a.trace = other.trace // the way that is safe for less is the one to show
 		}
-		b.flags = (a.flags|b.flags)&^weakFlags | a.flags&b.flags
-		b.via, b.safe = min(a.via, b.via), a.safe&b.safe
+		a.flags = (other.flags|a.flags)&^weakFlags | other.flags&a.flags
+		a.via, a.safe = min(other.via, a.via), other.safe&a.safe
 		return true
 	case kindConst:
-		if a.literal == b.literal {
-			b.flags |= a.flags
+		if other.literal == a.literal {
+			a.flags |= other.flags
 		}
-		return a.literal == b.literal
+		return other.literal == a.literal
 	case kindWhen:
-		if a.flags == b.flags && a.via == b.via {
-			b.safe |= a.safe
+		if other.flags == a.flags && other.via == a.via {
+			a.safe |= other.safe
 			return true
 		}
 		return false
 	case kindAPI:
-		if a.flags == b.flags {
-			b.safe &= a.safe
+		if other.flags == a.flags {
+			a.safe &= other.safe
 		}
-		return a.flags == b.flags
+		return other.flags == a.flags
 	default:
-		return a.flags == b.flags && a.via == b.via
+		return other.flags == a.flags && other.via == a.via
 	}
 }
 
