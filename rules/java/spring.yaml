@@ -89,7 +89,7 @@ hardeners:
   - {api: org.springframework.http.ResponseEntity.contentType, unless: [{arg: 0, type: org.springframework.http.MediaType.TEXT_HTML}, {arg: 0, matches: html}], rules: xss}
 
 flows:
-  - {api: ['org.springframework.beans.BeanUtils.copyProperties', 'org.springframework.util.{Stream,FileCopy}Utils.copy'], from: 0, into: 1}
+  - {api: ['org.springframework.beans.BeanUtils.copyProperties', 'org.springframework.util.{Stream,FileCopy}Utils.copy'], unless: {arg: 1, type: *file}, from: 0, into: 1}
 
 behaviors:
   - {api: ['org.springframework.web.util.{HtmlUtils.htmlUnescape,UriUtils.decode}', org.springframework.util.Base64Utils.decodeFromString], op: decode, of: 0}

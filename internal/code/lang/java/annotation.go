@@ -7,13 +7,20 @@ func isAnnotation(n node) bool {
 	return kind == "marker_annotation" || kind == "annotation"
 }
 
+func modifiersOf(declaration node) node {
+	if first := declaration.Child(0); first.Kind() == "modifiers" {
+		return first
+	}
+	return node{}
+}
+
 func hasModifier(declaration node, modifier string) bool {
-	return declaration.OfKind("modifiers").OfKind(modifier).Exists()
+	return modifiersOf(declaration).OfKind(modifier).Exists()
 }
 
 // annotationNamed returns a declaration's annotation of that simple name, if any.
 func annotationNamed(declaration node, name string) node {
-	for n := range declaration.OfKind("modifiers").Children() {
+	for n := range modifiersOf(declaration).Children() {
 		if simpleName(n.Field("name")) == name {
 			return n
 		}
@@ -23,7 +30,7 @@ func annotationNamed(declaration node, name string) node {
 
 func (l *lowerer) annotations(declaration node) []ir.Annotation {
 	var list []ir.Annotation
-	for n := range declaration.OfKind("modifiers").Children() {
+	for n := range modifiersOf(declaration).Children() {
 		name := n.Field("name")
 		if !isAnnotation(n) || name.Text() == "Override" {
 			continue

@@ -103,18 +103,14 @@ func (l *lowerer) parameter(n node) ir.Param {
 }
 
 func (l *lowerer) gatheredType(parameter node) *ir.Type {
-	if element := l.typeOf(firstUnmodified(parameter)); element != nil {
+	typeNode := parameter.Child(0)
+	if modifiersOf(parameter).Exists() {
+		typeNode = parameter.Child(1)
+	}
+	if element := l.typeOf(typeNode); element != nil {
 		return &ir.Type{Element: element}
 	}
 	return nil
-}
-
-// firstUnmodified returns the first child after any modifiers.
-func firstUnmodified(n node) node {
-	if first := n.Child(0); first.Kind() != "modifiers" {
-		return first
-	}
-	return n.Child(1)
 }
 
 // parameterDeclarator returns the node that holds a parameter's name.
