@@ -178,11 +178,11 @@ func (w *worker) findPulls(f *file) {
 		}
 	}
 	slices.Sort(p.pulls)
-	f.newPulls, f.stale = encodeStrings(slices.Compact(p.pulls)), true
+	f.newPulls = encodeStrings(slices.Compact(p.pulls))
 }
 
 func (f *file) currentPulls() []byte {
-	if f.stale {
+	if f.resolved != nil {
 		return f.newPulls
 	}
 	return f.pulls

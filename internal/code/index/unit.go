@@ -21,6 +21,9 @@ type unit struct {
 	// stored is its earlier solution, and done the one for this snapshot, which may be the same.
 	stored *solution
 	done   atomic.Pointer[solution]
+	// owner is the worker that began it, until that is finished with it.
+	owner     atomic.Pointer[worker]
+	isAwaited bool // guarded by publishing
 }
 
 // Hashes that stand in for a summary's.
@@ -43,6 +46,9 @@ type solution struct {
 	output  []byte
 	uses    hashSet
 	fault   string
+	// rounds are its solutions in a cycle, each with what it used as its needs. They
+	// let the cycle be solved again without solving the units that nothing has changed for.
+	rounds []*solution
 
 	decode  sync.Once
 	decoded *taint.Summary
@@ -58,6 +64,27 @@ func (s *solution) summary(path string) *taint.Summary {
 		}
 	})
 	return s.decoded
+}
+
+func (s *solution) encode(e taint.Encoder) {
+	wire.WriteList(e.Writer, s.needs, func(d dependency) {
+		e.Name(d.unit)
+		e.Hash(d.hash)
+	})
+	e.Hash(s.hash)
+	e.Bytes(s.encoded)
+	e.Bytes(s.output)
+	e.Bytes(s.uses)
+	e.String(s.fault)
+	wire.WriteList(e.Writer, s.rounds, func(round *solution) { round.encode(e) })
+}
+
+func decodeSolution(d taint.Decoder) *solution {
+	return &solution{
+		needs: wire.ReadList(d.Reader, func() dependency { return dependency{d.Name(), d.Hash()} }),
+		hash:  d.Hash(), encoded: d.Bytes(), output: d.Bytes(), uses: d.Bytes(), fault: d.String(),
+		rounds: wire.ReadList(d.Reader, func() *solution { return decodeSolution(d) }),
+	}
 }
 
 func (s *solution) isCyclic() bool {
@@ -85,10 +112,7 @@ func (f *file) loadUnits() {
 	}
 	d := f.old.decoder(f.old.units)
 	for range d.Int() {
-		u := &unit{name: d.Name(), file: f, stored: &solution{
-			hash: d.Hash(), encoded: d.Bytes(), output: d.Bytes(), uses: d.Bytes(), fault: d.String(),
-			needs: wire.ReadList(d.Reader, func() dependency { return dependency{d.Name(), d.Hash()} }),
-		}}
+		u := &unit{name: d.Name(), file: f, stored: decodeSolution(d)}
 		if f.solved[u.name] = u; !f.suspect {
 			u.done.Store(u.stored)
 		}
@@ -155,17 +179,11 @@ func (w *worker) seal(f *file) {
 	wire.WriteList(e.Writer, units, func(u *unit) {
 		s := u.done.Load()
 		e.Name(u.name)
-		e.Hash(s.hash)
-		e.Bytes(s.encoded)
-		e.Bytes(s.output)
-		e.Bytes(s.uses)
-		e.String(s.fault)
-		wire.WriteList(e.Writer, s.needs, func(d dependency) {
-			e.Name(d.unit)
-			e.Hash(d.hash)
+		s.encode(e)
+		for _, d := range s.needs {
 			path, _ := taint.SplitUnit(d.unit)
 			needs = append(needs, xxh3.HashString(path))
-		})
+		}
 		if uses = slices.AppendSeq(uses, s.uses.all); len(s.output) > 0 || s.fault != "" {
 			outputs.String(u.name)
 			outputs.String(s.fault)

@@ -42,6 +42,9 @@ type Analysis struct {
 	Planned, Finished func(count int)
 }
 
+// workersPerCore keeps the cores busy while some workers wait for others.
+const workersPerCore = 2
+
 // update is the work of bringing a state to a snapshot.
 type update struct {
 	*Analysis
@@ -54,6 +57,7 @@ type update struct {
 	keys    *table
 	// publishing makes a cycle's units appear all at once.
 	publishing sync.Mutex
+	published  sync.Cond
 	workers    []*worker
 }
 
@@ -86,13 +90,16 @@ func (a *Analysis) Update(ctx context.Context, earlier *State, inputs []Input, r
 		return earlier, nil
 	}
 	u := &update{Analysis: a, ctx: ctx, read: read, byPath: make(map[string]*file, len(inputs))}
-	for range runtime.GOMAXPROCS(0) {
+	u.published.L = &u.publishing
+	for range workersPerCore * runtime.GOMAXPROCS(0) {
 		u.workers = append(u.workers, newWorker(u))
 	}
 	each(u, u.match(earlier, inputs), func(w *worker, f *file) { w.load(f, f.flags&dormant == 0 || u.Language.Role(f.path) == lang.Manifest) })
 	u.link()
-	u.solve(u.invalidate())
-	each(u, slices.DeleteFunc(slices.Clone(u.files), func(f *file) bool { return !f.stale && !f.hasNewUnits() }), (*worker).seal)
+	dependents := u.invalidate()
+	each(u, u.filesWhere(func(f *file) bool { return f.stale && f.resolved == nil }), (*worker).findPulls)
+	u.solve(dependents)
+	each(u, u.filesWhere(func(f *file) bool { return f.stale || f.hasNewUnits() }), (*worker).seal)
 	next := &State{records: make([]*record, len(u.files))}
 	for i, f := range u.files {
 		next.records[i] = f.record
@@ -126,12 +133,20 @@ func (rec *record) describes(input Input) bool {
 	return rec != nil && rec.id == input.ID && (rec.flags&dormant != 0) == input.Dormant && rec.flags&unread == 0
 }
 
+func (u *update) filesWhere(test func(*file) bool) []*file {
+	return slices.DeleteFunc(slices.Clone(u.files), func(f *file) bool { return !test(f) })
+}
+
 // each does some jobs on all cores.
 func each[Job any](u *update, jobs []Job, do func(*worker, Job)) {
+	eachWith(u, len(u.workers)/workersPerCore, jobs, do)
+}
+
+func eachWith[Job any](u *update, workers int, jobs []Job, do func(*worker, Job)) {
 	u.Planned(len(jobs))
 	var next atomic.Int64
 	var group sync.WaitGroup
-	for _, w := range u.workers[:min(len(u.workers), len(jobs))] {
+	for _, w := range u.workers[:min(workers, len(jobs))] {
 		group.Go(func() {
 			for i := next.Add(1); int(i) <= len(jobs) && u.ctx.Err() == nil; i = next.Add(1) {
 				do(w, jobs[i-1])
@@ -242,5 +257,5 @@ func (u *update) solveFiles(files []*file) {
 	for _, f := range files {
 		batches = slices.AppendSeq(batches, slices.Chunk(f.toSolve, batch))
 	}
-	each(u, batches, (*worker).solveAll)
+	eachWith(u, len(u.workers), batches, (*worker).solveAll)
 }

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/zeebo/xxh3"
 
@@ -12,12 +11,10 @@ import (
 	"stile/internal/code/wire"
 )
 
-// maxRounds is how often the units of a cycle are solved with each other's summaries.
-const maxRounds = 3
-
 // worker solves units depth first, as their callers ask for them, and finds
-// cycles by Tarjan's method. Workers never wait for each other: two may solve
-// the same unit, and since both get the same result, the first one counts.
+// cycles by Tarjan's method. It waits for a unit that another worker
+// has begun, unless that one waits for it. Then both solve the unit, and since
+// they get the same result, the first one counts.
 type worker struct {
 	*update
 	solver   *taint.Solver
@@ -29,6 +26,7 @@ type worker struct {
 	searches map[uint64]remembered
 	recent   [4096]recentLookup
 	stack    []*visit
+	awaited  *unit // guarded by publishing
 	active   map[*unit]*visit
 }
 
@@ -94,7 +92,9 @@ func (w *worker) need(from *visit, u *unit) *solution {
 		}
 		v := w.active[u]
 		if v == nil {
-			w.visit(u)
+			if w.claim(u) {
+				w.visit(u)
+			}
 			continue
 		}
 		// Another worker may be half-way through publishing this very cycle.
@@ -106,6 +106,29 @@ func (w *worker) need(from *visit, u *unit) *solution {
 		}
 		return done
 	}
+}
+
+// claim reports whether this worker has to solve a unit. If not, the unit may be done by now.
+func (w *worker) claim(u *unit) bool {
+	if u.owner.CompareAndSwap(nil, w) {
+		return true
+	}
+	w.publishing.Lock()
+	defer w.publishing.Unlock()
+	for link := u; link != nil && link.done.Load() == nil; {
+		owner := link.owner.Load()
+		if owner == w {
+			return true
+		} else if owner == nil {
+			break
+		}
+		link = owner.awaited
+	}
+	for w.awaited, u.isAwaited = u, true; u.done.Load() == nil && u.owner.Load() != nil; {
+		w.published.Wait()
+	}
+	w.awaited = nil
+	return false
 }
 
 func hashOf(s *solution) uint64 {
@@ -159,60 +182,10 @@ func (w *worker) publish(members []*visit) {
 		if delete(w.active, m.unit); first {
 			m.done.Store(m.solution)
 		}
-	}
-}
-
-// solveCycle solves units that depend on each other, from nothing, in an order
-// that does not depend on which of them was asked for first. They may use only
-// what one of them asked for before the cycle was closed.
-func (w *worker) solveCycle(members []*visit) {
-	current := map[string]*solution{}
-	for _, m := range members {
-		for _, d := range m.needs {
-			if d.hash != inCycle {
-				current[d.unit] = w.unitNamed(d.unit).done.Load()
-			}
+		if m.owner.CompareAndSwap(w, nil); m.isAwaited {
+			w.published.Broadcast()
 		}
 	}
-	seen := map[*visit][]dependency{}
-	order := calleesFirst(members)
-	for range maxRounds {
-		for _, m := range order {
-			asked, known := seen[m]
-			if !known {
-				asked = m.needs
-			}
-			if m.solution == nil || slices.ContainsFunc(asked, func(d dependency) bool { return hashOf(current[d.unit]) != d.hash }) {
-				asked = nil
-				m.solution = w.solveUnit(m.unit, func(other *unit) *solution {
-					asked = append(asked, dependency{other.name, hashOf(current[other.name])})
-					return current[other.name]
-				})
-				m.solution.needs = m.needs
-			}
-			seen[m], current[m.name] = asked, m.solution
-		}
-	}
-}
-
-func calleesFirst(members []*visit) []*visit {
-	waiting := make(map[string]*visit, len(members))
-	for _, m := range members {
-		waiting[m.name] = m
-	}
-	var order []*visit
-	var descend func(name string)
-	descend = func(name string) {
-		if m := waiting[name]; m != nil {
-			delete(waiting, name)
-			for _, d := range m.needs {
-				descend(d.unit)
-			}
-			order = append(order, m)
-		}
-	}
-	descend(slices.MinFunc(members, func(a, b *visit) int { return strings.Compare(a.name, b.name) }).name)
-	return order
 }
 
 // solveUnit runs the solver. A fault in it costs this unit only.
