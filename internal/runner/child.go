@@ -57,6 +57,9 @@ type child struct {
 func (c *child) progress(done, total int) {
 	c.mutex.Lock()
 	defer c.mutex.Unlock()
+	if total >= manyJobs && c.total < manyJobs {
+		preferHugePages(hugeHeap)
+	}
 	if total != c.total || done > c.done {
 		c.done, c.total = done, total
 	}

@@ -13,6 +13,12 @@ const (
 	softLimit        = 640 << 20
 )
 
+// A scan with manyJobs is large enough to gain from a heap of huge pages.
+const (
+	manyJobs = 100
+	hugeHeap = 384 << 20
+)
+
 func tuneCollector() {
 	debug.SetGCPercent(collectorPercent)
 	debug.SetMemoryLimit(softLimit)

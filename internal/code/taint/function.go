@@ -148,6 +148,9 @@ func (w *walker) runBlock(index int32) {
 	entryFacts := w.facts
 	w.mayThrow = false
 	for v := block.First; v < block.Last && w.live; v++ {
+		if w.fn.Index == 0 && w.outline.idle[v] {
+			continue
+		}
 		// A handler may see a variable as it was before this assignment.
 		if w.mayThrow && block.Handler != 0 && w.overwritesData(&w.fn.Instrs[v]) {
 			w.raise(index, entryFacts)

@@ -54,8 +54,10 @@ type Outline struct {
 	// usesEnv marks the functions that need the variables of an enclosing function.
 	usesEnv []bool
 	writes  []writeSite // writes[0] is unused
-	fields  map[fieldKey]*field
-	units   map[string]unitTarget
+	// idle marks the top level's instructions that only serve an import, which is resolved where it is used.
+	idle   []bool
+	fields map[fieldKey]*field
+	units  map[string]unitTarget
 }
 
 type binding uint8
@@ -139,6 +141,7 @@ func NewOutline(file *ir.File, models *model.Set) *Outline {
 	for _, fn := range file.Funcs {
 		o.findCaptures(fn)
 	}
+	o.findIdle(file.Funcs)
 	return o
 }
 
@@ -302,6 +305,29 @@ func (o *Outline) findCaptures(fn *ir.Func) {
 		}
 		for inner := fn; owner != 0 && inner.Index > owner; inner = o.File.Funcs[inner.Parent] {
 			o.usesEnv[inner.Index] = true
+		}
+	}
+}
+
+func (o *Outline) findIdle(funcs []*ir.Func) {
+	if len(funcs) == 0 {
+		return
+	}
+	top := funcs[0]
+	needed := make([]bool, len(top.Instrs))
+	for _, block := range top.Blocks {
+		needed[block.Value] = true
+	}
+	o.idle = make([]bool, len(top.Instrs))
+	for i := len(top.Instrs) - 1; i > 0; i-- {
+		in := &top.Instrs[i]
+		o.idle[i] = in.Op == ir.OpSet && o.vars[in.Ref].binding == boundAlias ||
+			!needed[i] && (in.Op == ir.OpImport || in.Op == ir.OpLoad && top.Instrs[in.X].Op == ir.OpImport)
+		if !o.idle[i] {
+			needed[in.X], needed[in.Y], needed[in.Z] = true, true, true
+			for _, arg := range top.Args(in) {
+				needed[arg.Value] = true
+			}
 		}
 	}
 }

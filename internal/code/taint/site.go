@@ -2,6 +2,7 @@ package taint
 
 import (
 	"iter"
+	"math/bits"
 	"sync"
 
 	"stile/internal/code/ir"
@@ -48,18 +49,25 @@ func (o *Outline) nameSites(fn *ir.Func) []uint32 {
 		ids = append(ids, hashText(p.Name)|1)
 	}
 	// Places that do the same are numbered in order. Parameters go first, so that no edit of the body renames them.
-	repeats := make(map[uint32]uint32, len(ids)/2)
+	type entry struct{ id, repeats uint32 }
+	table := make([]entry, 1<<bits.Len(uint(len(ids))*3/2))
+	find := func(id uint32) *entry {
+		at := int(id>>8) & (len(table) - 1)
+		for table[at].id != id && table[at].id != 0 {
+			at = (at + 1) & (len(table) - 1)
+		}
+		return &table[at]
+	}
 	for step := range len(ids) - 1 {
 		i := 1 + (step+len(ids)-1-len(fn.Params))%(len(ids)-1)
 		if spanAt(fn, i).End == 0 {
 			continue
 		}
-		shape := ids[i]
-		for repeats[ids[i]] > 0 {
-			ids[i] = mix(shape, repeats[shape])
-			repeats[shape]++
+		for first := find(ids[i]); find(ids[i]).id != 0; {
+			first.repeats++
+			ids[i] = mix(first.id, first.repeats)
 		}
-		repeats[ids[i]]++
+		find(ids[i]).id = ids[i]
 	}
 	return ids
 }
