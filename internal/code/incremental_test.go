@@ -2,8 +2,11 @@ package code
 
 import (
 	"fmt"
+	"io/fs"
 	"maps"
 	"math/rand/v2"
+	"os"
+	"path/filepath"
 	"reflect"
 	"runtime"
 	"slices"
@@ -230,5 +233,42 @@ exports.other = () => require('./text').unrelated();
 			slices.Sort(parsed)
 			expect(t, parsed, test.want...)
 		})
+	}
+}
+
+// TestWarmEqualsColdInACorpus deletes lines at random in the folder that STILE_TEST_CORPUS names.
+func TestWarmEqualsColdInACorpus(t *testing.T) {
+	root := os.Getenv("STILE_TEST_CORPUS")
+	if root == "" {
+		t.Skip("STILE_TEST_CORPUS names no folder")
+	}
+	p := project{}
+	err := fs.WalkDir(os.DirFS(root), ".", func(path string, entry fs.DirEntry, err error) error {
+		if err == nil && entry.Type().IsRegular() && Wants(path) {
+			var text []byte
+			text, err = os.ReadFile(filepath.Join(root, path))
+			p[path] = string(text)
+		}
+		return err
+	})
+	if err != nil {
+		t.Fatal(err)
+	}
+	// With every uncalled function's parameters untrusted, far more summaries show in the result.
+	cold := Options{Untrusted: []string{everyUncalled}}
+	warm := Options{Untrusted: cold.Untrusted, Cache: cache.Open(t.TempDir(), "corpus")}
+	random, paths := rand.New(rand.NewPCG(1, 3)), slices.Sorted(maps.Keys(p))
+	for round := range 5 {
+		var got *Report
+		for range 12 {
+			path := paths[random.IntN(len(paths))]
+			lines := strings.SplitAfter(p[path], "\n")
+			at := random.IntN(len(lines))
+			p[path] = strings.Join(slices.Delete(lines, at, at+1), "")
+			got = p.scan(t, warm)
+		}
+		if want := p.scan(t, cold); !reflect.DeepEqual(got, want) {
+			t.Fatalf("round %d: a warm scan gives %q\nand a cold one %q", round, brief(got), brief(want))
+		}
 	}
 }
