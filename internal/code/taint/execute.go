@@ -196,6 +196,8 @@ func (r *run) newTuple(results []value) value {
 	r.write(r.child(id, fieldTuple), r.number(len(results)))
 	for i, result := range results {
 		r.write(r.child(id, resultField(i)), result)
+		// Where results are a sequence, they are read by position.
+		r.write(r.child(id, strconv.Itoa(i)), result)
 	}
 	return r.ref(id)
 }

@@ -81,6 +81,11 @@ func (r *run) index(v, key value) value {
 			return r.textBehavior(model.OpCharAt, operands{{value: v}, {value: key}}, nil)
 		}
 	}
+	if text := v.constant(); text != nil && text.literal == ir.String && key.constant() != nil {
+		if _, isPosition := key.integer(); isPosition {
+			return r.textBehavior(model.OpCharAt, operands{{value: v}, {value: key}}, nil)
+		}
+	}
 	if field, ok := r.fieldOf(v, key); ok {
 		return r.load(v, field)
 	}

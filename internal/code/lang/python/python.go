@@ -87,5 +87,7 @@ type lowerer struct {
 type frame struct {
 	class    *classBody // set directly in a class body, not in its methods
 	receiver ir.Var     // of the enclosing method
-	managed  ir.Var     // holds what a context manager function yields
+	// reports is set in a function that returns a verdict among other things, as in "return False, reason".
+	reports bool
+	managed ir.Var // holds what a context manager function yields
 }

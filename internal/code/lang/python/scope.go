@@ -29,6 +29,9 @@ func (l *lowerer) hoist(body node) (yields bool) {
 			l.bindOuter(n)
 		case "yield":
 			yields = true
+		case "return_statement":
+			first := n.Child(0).Child(0).Kind()
+			l.reports = l.reports || isTuple(n.Child(0)) && (first == "true" || first == "false")
 		}
 		return true
 	})

@@ -1,6 +1,10 @@
 package python
 
-import "stile/internal/code/ir"
+import (
+	"slices"
+
+	"stile/internal/code/ir"
+)
 
 func (l *lowerer) block(n node) {
 	for child := range n.Children() {
@@ -17,7 +21,7 @@ func (l *lowerer) statement(n node) {
 			}
 		}
 	case "return_statement":
-		l.returnValue(n.Span(), l.expression(n.Child(0)))
+		l.returnValue(n.Span(), l.returned(n.Child(0)))
 	case "if_statement":
 		l.ifStatement(n)
 	case "for_statement":
@@ -66,6 +70,16 @@ func (l *lowerer) suite(n node) func() {
 	}
 	return func() { l.block(n) }
 }
+
+// returned lowers a verdict's tuple as several results, so that the solver keeps what its truth shows.
+func (l *lowerer) returned(n node) ir.Value {
+	if l.reports && isTuple(n) && !slices.ContainsFunc(slices.Collect(n.Children()), isStarred) {
+		return l.Alloc(n.Span(), ir.Tuple, nil, l.arguments(n)...)
+	}
+	return l.expression(n)
+}
+
+func isTuple(n node) bool { return n.Kind() == "expression_list" || n.Kind() == "tuple" }
 
 func (l *lowerer) returnValue(at ir.Span, value ir.Value) {
 	if l.managed != 0 {
