@@ -1,0 +1,217 @@
+package taint
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/bmatcuk/doublestar/v4"
+
+	"stile/internal/code/ir"
+	"stile/internal/code/model"
+)
+
+// entry is a function's match of a route or callback row.
+type entry struct {
+	row          *model.HandlerRow
+	method, path string
+	// paths is the text of all its routes, where annotations give it several.
+	paths string
+}
+
+func (r *run) annotationAPI(annotation *ir.Annotation) value {
+	apis := r.keep(r.pathValue(annotation.Path), func(a *atom) bool { return a.kind == kindAPI && a.name != "" })
+	if names := annotation.Path.Names; len(apis) == 0 && len(names) > 0 {
+		return r.one(apiAtom(r.models.Named(names[len(names)-1]), 0, 0))
+	}
+	return apis
+}
+
+func (r *run) isAPI(v value, paths []string) bool {
+	return v.any(func(a *atom) bool { return a.kind == kindAPI && r.models.API(a.name).Is(paths...) })
+}
+
+// annotated returns the first annotation that is one of the API paths.
+func (r *run) annotated(annotations []ir.Annotation, paths []string) *ir.Annotation {
+	for i := range annotations {
+		if len(paths) > 0 && r.isAPI(r.annotationAPI(&annotations[i]), paths) {
+			return &annotations[i]
+		}
+	}
+	return nil
+}
+
+// entries returns the rows that say how a library calls the running function.
+func (r *run) entries() []entry {
+	fn := r.fn
+	if r.entered == fn {
+		return r.foundEntries
+	}
+	var found []entry
+	for _, row := range r.models.Entries {
+		if !r.isEntry(row) {
+			continue
+		}
+		e := entry{row: row, method: httpMethod(row, fn.Export, fn.Name)}
+		if annotation := r.annotated(fn.Annotations, row.Annotation); annotation != nil {
+			e.method, e.path = httpMethod(row, r.outline.declaredName(annotation.Path)), r.classPath(row)+annotationPath(annotation, row)
+			for i := range fn.Annotations {
+				e.paths += annotationPath(&fn.Annotations[i], row) + " "
+			}
+		} else if len(row.Annotation) > 0 {
+			continue
+		}
+		found = append(found, e)
+	}
+	r.entered, r.foundEntries = fn, found
+	return found
+}
+
+func (r *run) isEntry(row *model.HandlerRow) bool {
+	fn := r.fn
+	name := fn.Name
+	if len(row.File) > 0 {
+		name = fn.Export
+	}
+	switch {
+	case len(row.Annotation) > 0 && len(fn.Annotations) == 0, len(row.Function) > 0 && !slices.Contains(row.Function, name):
+		return false
+	case len(row.File) > 0:
+		return name != "" && slices.ContainsFunc(row.File, func(glob string) bool { return doublestar.MatchUnvalidated(glob, r.path) })
+	case len(row.Extends) > 0:
+		return r.receiverType(fn).any(func(class *atom) bool {
+			return slices.ContainsFunc(r.ancestry(class.name), func(base classInfo) bool { return base.api && r.models.API(base.unit).Is(row.Extends...) })
+		})
+	case len(row.Named) > len(fn.Params):
+		return false
+	}
+	for i, name := range row.Named {
+		p := &fn.Params[i]
+		if t := r.outline.File.Vars[p.Var].Type; p.Name != name || t != nil && r.resolveType(t).isKnown() {
+			return false
+		}
+	}
+	return true
+}
+
+func (t declaredType) isKnown() bool {
+	return t.scalar || t.atoms.any(func(a *atom) bool { return a.name != "" })
+}
+
+// classPath is the prefix that the annotation of a handler's class gives its route.
+func (r *run) classPath(row *model.HandlerRow) string {
+	if class := r.fn.Class; class != nil {
+		if annotation := r.annotated(class.Annotations, row.Annotation); annotation != nil {
+			return annotationPath(annotation, row)
+		}
+	}
+	return ""
+}
+
+func annotationPath(annotation *ir.Annotation, row *model.HandlerRow) string {
+	for i := range row.PathPorts {
+		for port := &row.PathPorts[i]; port != nil; port = port.Else {
+			for position, arg := range annotation.Args {
+				if port.Kind == model.Keyword && arg.Name == port.Name || port.Kind == model.Positional && arg.Name == "" && position == port.Index {
+					return arg.Text
+				}
+			}
+		}
+	}
+	return ""
+}
+
+func httpMethod(row *model.HandlerRow, names ...string) string {
+	if row.Method != "" {
+		return row.Method
+	}
+	for _, name := range names {
+		name = strings.TrimPrefix(strings.ToUpper(name), "DO")
+		for _, method := range [...]string{"GET", "POST", "PUT", "PATCH", "DELETE", "HEAD", "OPTIONS"} {
+			if strings.HasPrefix(name, method) {
+				return method
+			}
+		}
+	}
+	return ""
+}
+
+func (r *run) recordRoute() {
+	for _, e := range r.entries() {
+		if e.row.IsRoute && len(e.row.Named) == 0 {
+			r.output.Routes = append(r.output.Routes, Route{e.method, e.path, r.unit, r.site})
+			return
+		}
+	}
+}
+
+// parameter is the value of one of the running function's parameters, given the caller's.
+func (r *run) parameter(position int, given value) value {
+	p := &r.fn.Params[position]
+	declared := r.outline.File.Vars[p.Var].Type
+	site := r.site
+	r.site = r.paramSite(position)
+	defer func() { r.site = site }()
+
+	for _, row := range r.models.ParameterSources {
+		if r.isSourceParameter(row.Source, p) {
+			r.use(ParameterUse(row.Source.Mark))
+			source := r.load(r.one(r.source(row, r.site.Unit)), p.Name)
+			return r.typed(r.unlessScalar(source, declared), declared)
+		}
+	}
+	for _, e := range r.entries() {
+		described := summaryParam{p.Name, p.Gathers, r.isBindable(position) && !r.isExempt(p, e.row), r.site}
+		if passed := r.handlerArgument(e, position, &described); passed.any(r.isSourceAtom) {
+			return r.typed(r.unlessScalar(passed, declared), declared)
+		} else if len(passed) > 0 {
+			return r.typed(r.with(given, passed...), declared)
+		}
+	}
+	v := r.typed(given, declared)
+	for _, a := range v {
+		if a.kind == kindAPI && a.isType() {
+			v = r.with(v, r.apiValue(r.models.API(a.name), 0, 0)...)
+		}
+	}
+	return v
+}
+
+// unlessScalar takes a hint at its word, since a framework converts what it binds.
+func (r *run) unlessScalar(source value, t *ir.Type) value {
+	if t != nil && r.resolveType(t).scalar {
+		return r.asScalar(source)
+	}
+	return source
+}
+
+func (r *run) isSourceParameter(source *model.Source, p *ir.Param) bool {
+	if len(source.Annotation) > 0 {
+		return r.annotated(p.Annotations, source.Annotation) != nil
+	}
+	if !slices.Contains(source.Parameter, p.Name) && !slices.Contains(source.Parameter, "*") {
+		return false
+	}
+	name := r.outline.File.Module + "." + FunctionName(r.outline.Functions[r.fn.Index])
+	return len(source.Function) == 0 || r.fn.Name != "" && slices.ContainsFunc(source.Function, func(f string) bool { return model.EndsWithName(name, f) })
+}
+
+// isBindable reports whether a parameter's type lets a framework fill it from a request.
+func (r *run) isBindable(position int) bool {
+	t := r.outline.File.Vars[r.fn.Params[position].Var].Type
+	if t == nil {
+		return true
+	}
+	resolved := r.resolveType(t)
+	if resolved.scalar {
+		return r.models.Numbers != 0
+	}
+	return !resolved.atoms.any(func(a *atom) bool { return a.kind == kindAPI && a.isType() }) ||
+		resolved.atoms.any(func(a *atom) bool { return a.kind == kindAPI && a.name != "" && r.models.API(a.name).Data })
+}
+
+func (r *run) isExempt(p *ir.Param, row *model.HandlerRow) bool {
+	t := r.outline.File.Vars[p.Var].Type
+	// The project's own annotation has the project's own way of filling the parameter.
+	own := slices.ContainsFunc(p.Annotations, func(a ir.Annotation) bool { return r.pathValue(a.Path).has(kindClass) })
+	return own || r.annotated(p.Annotations, row.Except) != nil || t != nil && r.isAPI(r.resolveType(t).atoms, row.Except)
+}
