@@ -18,7 +18,7 @@ func TestAFindingInFull(t *testing.T) {
 	}
 	f := got[0]
 	// Users store IDs, so the way in which they are made must never change.
-	if f.ID != "f6f57035135c8789" {
+	if f.ID != "41b83a5bc840500d" {
 		t.Errorf("the ID is %s", f.ID)
 	}
 	if want := (finding.Range{Start: finding.Position{Line: 4, Col: 10}, End: finding.Position{Line: 4, Col: 61}}); f.Range != want {
@@ -40,7 +40,7 @@ func TestAFindingInFull(t *testing.T) {
 }
 
 func TestAnIDSurvivesMovesAndReformatting(t *testing.T) {
-	moved := shop.replacing("db.js", "'SELECT * FROM orders ORDER BY ' + sort", "\n    \"SELECT * FROM orders ORDER BY \"+sort,\n  ")
+	moved := shop.replacing("db.js", "'SELECT * FROM orders ORDER BY ' + sort", "\n    \"SELECT * FROM orders ORDER BY \"+sort, // it's sorted\n  ")
 	moved = moved.without("db.js").with("lib/sql.js", "// Queries.\n"+moved["db.js"]).replacing("routes.js", "./db", "./lib/sql")
 	if before, after := shop.scan(t, Options{}).Findings[0].ID, moved.scan(t, Options{}).Findings[0].ID; before != after {
 		t.Errorf("the ID went from %s to %s", before, after)
@@ -55,6 +55,14 @@ func TestIdenticalFlawsHaveTheirOwnIDs(t *testing.T) {
 	}
 	if len(ids) != 4 {
 		t.Errorf("four flaws have the IDs %v", ids)
+	}
+}
+
+func TestACopyLeavesTheStemOfAnID(t *testing.T) {
+	alone := project{"z.js": "module.exports = (req, res) => eval(req.query.a);"}
+	before, after := alone.scan(t, Options{}).Findings[0], alone.with("a.js", alone["z.js"]).scan(t, Options{}).Findings
+	if !finding.SameStem(before.ID, after[1].ID) || after[0].ID == before.ID {
+		t.Errorf("%s became %s, beside its copy %s", before.ID, after[1].ID, after[0].ID)
 	}
 }
 

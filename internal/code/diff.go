@@ -11,9 +11,9 @@ type end struct{ path, function, code string }
 
 // likeness is what two flows must share to be the same flaw.
 type likeness struct {
-	rule         int
-	source, sink end
-	name         string
+	rule              int
+	source, sink      end
+	name, preparation string
 }
 
 // likenesses go from strict to loose. Each blanks what one kind of harmless edit changes.
@@ -23,14 +23,14 @@ var likenesses = []func(*likeness){
 	func(l *likeness) { l.source.path, l.sink.path = "", "" },
 	// A renamed function, or code that moved to another.
 	func(l *likeness) { l.source, l.sink = end{code: l.source.code}, end{code: l.sink.code} },
-	// The sink was edited, or was moved into a helper.
-	func(l *likeness) { l.sink.code = "" },
-	func(l *likeness) { l.sink = end{} },
+	// The sink or its text was edited, or was moved into a helper.
+	func(l *likeness) { l.sink.code, l.preparation = "", "" },
+	func(l *likeness) { l.sink, l.preparation = end{}, "" },
 	// The same input is read in another way.
 	func(l *likeness) { l.source = end{} },
-	func(l *likeness) { l.source.code, l.sink.code = "", "" },
+	func(l *likeness) { l.source.code, l.sink.code, l.preparation = "", "", "" },
 	// A renamed parameter.
-	func(l *likeness) { l.source.code, l.name = "", "" },
+	func(l *likeness) { l.source.code, l.name, l.preparation = "", "", "" },
 }
 
 // introduced returns the flows of head that base lacks. They are compared as
@@ -110,7 +110,7 @@ func cancel(fresh, gone []flow, like func(f *flow, old bool) likeness) (stillFre
 func (o *outcome) likeness(f *flow) likeness {
 	endAt := func(site taint.Site) end {
 		at := o.texts.place(site)
-		return end{at.path, taint.FunctionName(site.Unit), at.essence()}
+		return end{at.path, taint.FunctionLabel(site.Unit), at.essence()}
 	}
-	return likeness{f.row.RuleIndex, endAt(f.source()), endAt(f.sink()), f.Label + "\x00" + f.Name}
+	return likeness{f.row.RuleIndex, endAt(f.source()), endAt(f.sink()), f.Label + "\x00" + f.Name, o.preparation(f)}
 }

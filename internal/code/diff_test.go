@@ -1,6 +1,9 @@
 package code
 
-import "testing"
+import (
+	"fmt"
+	"testing"
+)
 
 var shop = parseProject(`
 -- db.js --
@@ -55,5 +58,22 @@ func TestADiffShowsTheNewTraceOfAnOldSink(t *testing.T) {
 	head := shop.with("z.js", "exports.all = (req, res) => require('./db').orders(req.body.by);")
 	if first := head.since(t, shop, Options{}).Findings[0].Trace[0]; first.Path != "z.js" || first.Note != "req.body.by" {
 		t.Errorf("the trace starts at %+v", first)
+	}
+}
+
+func TestFixingAFlawDoesNotHideAnother(t *testing.T) {
+	const handler = "exports.%s = (req, res) => {\n  const sql = '%s WHERE id = ' + req.query.id;\n  new (require('pg').Pool)().query(sql);\n};"
+	base := project{"a.js": fmt.Sprintf(handler, "user", "SELECT * FROM users")}
+	head := project{"a.js": "", "b.js": fmt.Sprintf(handler, "drop", "DELETE FROM orders")}
+	expect(t, brief(head.since(t, base, Options{})), "b.js:3 sql-injection high")
+}
+
+func TestHandlersAreToldApartByTheirRoutes(t *testing.T) {
+	const route = "app.get('%s', (req, res) => eval(req.query.code));\n"
+	base := project{"app.js": fmt.Sprintf(route, "/admin")}
+	head := project{"app.js": fmt.Sprintf(route, "/public") + base["app.js"]}
+	expect(t, brief(head.since(t, base, Options{})), "app.js:1 code-injection high")
+	if before, after := base.scan(t, Options{}).Findings[0], head.scan(t, Options{}).Findings[1]; before.ID != after.ID {
+		t.Errorf("the old handler's ID went from %s to %s", before.ID, after.ID)
 	}
 }

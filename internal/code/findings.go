@@ -53,29 +53,57 @@ func compareFlows(a, b *flow) int {
 	return cmp.Or(cmp.Compare(rank(a), rank(b)), cmp.Compare(len(a.Trace), len(b.Trace)))
 }
 
-// identify gives sinks their IDs: a hash of the rule, the function's name and the
-// sink's code. Where those are the same for several, they are numbered in order of path and line.
+// identify gives sinks their IDs. Users store them, so what they are made of must
+// stay as it is. The stem is a hash of the rule, the function's name, the sink's code and
+// the code that prepares its data there, with a number for repeats in a file.
+// The rest tells apart copies in several files, by a hash of the path.
 func (o *outcome) identify(wanted []flow) map[sinkKey]string {
-	family := func(f *flow) string { return f.row.Rule + "\x00" + taint.FunctionName(f.sink().Unit) }
+	family := func(f *flow) string { return f.row.Rule + "\x00" + taint.FunctionLabel(f.sink().Unit) }
 	families := map[string]bool{}
 	for i := range wanted {
 		families[family(&wanted[i])] = true
 	}
-	sinks := slices.DeleteFunc(slices.Clone(o.flows), func(f flow) bool { return !families[family(&f)] })
-	slices.SortStableFunc(sinks, func(a, b flow) int {
+	flows := slices.DeleteFunc(slices.Clone(o.flows), func(f flow) bool { return !families[family(&f)] })
+	slices.SortStableFunc(flows, func(a, b flow) int {
 		x, y := o.texts.place(a.sink()), o.texts.place(b.sink())
-		return cmp.Or(strings.Compare(x.path, y.path), cmp.Compare(x.start, y.start), cmp.Compare(x.end, y.end))
+		return cmp.Or(strings.Compare(x.path, y.path), cmp.Compare(x.start, y.start), cmp.Compare(x.end, y.end), strings.Compare(o.preparation(&a), o.preparation(&b)))
 	})
-	ids, count := map[sinkKey]string{}, map[string]int{}
-	for i := range sinks {
-		if f := &sinks[i]; ids[f.key] == "" {
-			key := family(f) + "\x00" + o.texts.place(f.sink()).essence()
-			hash := sha256.Sum256(fmt.Appendf(nil, "%s\x00%d", key, count[key]))
-			ids[f.key] = fmt.Sprintf("%x", hash[:8])
-			count[key]++
+	stems, repeats, copies := map[sinkKey]string{}, map[string]int{}, map[string]int{}
+	for i := range flows {
+		if f := &flows[i]; stems[f.key] == "" {
+			sink := o.texts.place(f.sink())
+			key := family(f) + "\x00" + sink.essence() + "\x00" + o.preparation(f)
+			stems[f.key] = digest(fmt.Sprintf("%s\x00%d", key, repeats[key+sink.path]))[:finding.StemLength]
+			repeats[key+sink.path]++
+			copies[stems[f.key]]++
 		}
 	}
+	ids := map[sinkKey]string{}
+	for key, stem := range stems {
+		path, _ := taint.SplitUnit(key.unit)
+		if copies[stem] == 1 {
+			path = ""
+		}
+		ids[key] = (stem + digest(stem+path))[:finding.IDLength]
+	}
 	return ids
+}
+
+func digest(text string) string { return fmt.Sprintf("%x", sha256.Sum256([]byte(text))) }
+
+// preparation is the code at a flow's last step before the sink, if that is in the
+// sink's own function: where a query is built, as opposed to where it is run.
+func (o *outcome) preparation(f *flow) string {
+	sink := o.texts.place(f.sink())
+	for _, site := range slices.Backward(f.Trace) {
+		if site.Unit != f.sink().Unit {
+			break
+		}
+		if at := o.texts.place(site); !sink.contains(at) && (site != f.source() || f.Helper == "") {
+			return at.essence()
+		}
+	}
+	return ""
 }
 
 func (o *outcome) finding(f *flow, id string) finding.Finding {
@@ -91,7 +119,7 @@ func (o *outcome) finding(f *flow, id string) finding.Finding {
 	for i, site := range f.Trace {
 		at := o.texts.place(site)
 		// Text that is built inside the sink's own call adds no step.
-		if i > 0 && i < len(f.Trace)-1 && at.text == sink.text && sink.start <= at.start && at.end <= sink.end {
+		if i > 0 && i < len(f.Trace)-1 && sink.contains(at) {
 			continue
 		}
 		step := finding.Step{Path: at.path, Line: at.position(at.start).Line, Note: at.note()}

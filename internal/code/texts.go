@@ -1,8 +1,10 @@
 package code
 
 import (
+	"regexp"
 	"slices"
 	"strings"
+	"sync"
 	"unicode"
 	"unicode/utf8"
 
@@ -67,6 +69,10 @@ func (p place) span() finding.Range {
 	return finding.Range{Start: p.position(p.start), End: p.position(p.end)}
 }
 
+func (p place) contains(inner place) bool {
+	return inner.text == p.text && p.start <= inner.start && inner.end <= p.end
+}
+
 func (p place) code() string { return p.source[p.start:p.end] }
 
 // note is the code on one short line.
@@ -82,14 +88,23 @@ func shorten(text string, limit int) string {
 	return text
 }
 
-// essence is the code without what a formatter may change. Finding IDs are made of it, so it must stay as it is.
+// comments matches a comment, or else a string, in which nothing is one.
+var comments = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`("(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'|` + "`[^`]*`" + `)|\s(?://|#).*\n|(?s:/\*.*?\*/)`)
+})
+
+// essence is the code without comments and what a formatter may change. Finding IDs are made of it, so it must stay as it is.
 func (p place) essence() string {
+	code := p.code()
+	if strings.ContainsAny(code, "/#") {
+		code = comments().ReplaceAllString(code, "$1")
+	}
 	return strings.Map(func(c rune) rune {
 		if unicode.IsSpace(c) || strings.ContainsRune("\"'`,;()\\", c) {
 			return -1
 		}
 		return c
-	}, p.code())
+	}, code)
 }
 
 // excerpt returns the lines around a place. Long ones are cut so that its start stays in view.

@@ -16,8 +16,14 @@ type Builder struct {
 	bindings map[string]int32 // name to its innermost entry in declared, plus one
 	declared []binding
 	scopes   []int // where each open scope starts in declared
-	ids      map[string]int
+	order []declaration
 	imported map[string]bool
+}
+
+// declaration is a function or a class.
+type declaration struct {
+fn *Func
+class *Class
 }
 
 type binding struct {
@@ -46,7 +52,6 @@ func NewBuilder(path, scope string) *Builder {
 	b := &Builder{
 		File:     &File{Path: path, Scope: scope, Vars: make([]Variable, 1, 64), Types: []*Type{nil}},
 		bindings: map[string]int32{},
-		ids:      map[string]int{},
 		imported: map[string]bool{},
 	}
 	b.open(&Func{})
@@ -56,6 +61,7 @@ func NewBuilder(path, scope string) *Builder {
 // Finish seals the top level and returns the file.
 func (b *Builder) Finish() *File {
 	b.seal()
+	b.nameAll()
 	type cell struct {
 		owner int32
 		name  string
@@ -77,11 +83,7 @@ func (b *Builder) Finish() *File {
 // fn.Class and drop the result.
 func (b *Builder) Function(fn *Func, body func()) Value {
 	fn.Parent = b.fn.Index
-	owner := b.fn.ID
-	if fn.Class != nil {
-		owner = fn.Class.ID
-	}
-	fn.ID = b.uniqueID(owner, fn.Name)
+	b.order = append(b.order, declaration{fn: fn})
 	b.open(fn)
 	body()
 	b.seal()
@@ -94,7 +96,7 @@ func (b *Builder) Function(fn *Func, body func()) Value {
 // Class declares a class and returns it as a value. Name a class that is nested
 // in another "Outer.Inner", and Store it in the outer one. Static fields are Stores too.
 func (b *Builder) Class(class *Class) Value {
-	class.ID = b.uniqueID(b.fn.ID, class.Name)
+	b.order = append(b.order, declaration{class: class})
 	class.Index, class.Owner = int32(len(b.File.Classes)), b.fn.Index
 	b.File.Classes = append(b.File.Classes, class)
 	return b.ClassValue(class)
@@ -107,17 +109,6 @@ func (b *Builder) ClassValue(class *Class) Value {
 
 // Current returns the function being lowered.
 func (b *Builder) Current() *Func { return b.fn.Func }
-
-func (b *Builder) uniqueID(owner, name string) string {
-	id := name
-	if owner != "" {
-		id = owner + "." + name
-	}
-	if b.ids[id]++; b.ids[id] > 1 || name == "" {
-		return id + "#" + strconv.Itoa(b.ids[id])
-	}
-	return id
-}
 
 func (b *Builder) open(fn *Func) {
 	state := spareStates.Get().(*funcState)

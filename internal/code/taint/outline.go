@@ -29,15 +29,14 @@ func SplitUnit(unit string) (path, name string) {
 func JoinUnit(path, name string) string { return path + "\x00" + name }
 
 // FunctionName returns the qualified name of a function's unit, without anonymous levels.
-func FunctionName(unit string) string {
+func FunctionName(unit string) string { return ir.PlainName(functionID(unit)) }
+
+// FunctionLabel is FunctionName with what tells anonymous functions apart, such as their routes.
+func FunctionLabel(unit string) string { return ir.LabelledName(functionID(unit)) }
+
+func functionID(unit string) string {
 	_, name := SplitUnit(unit)
-	var named []string
-	for part := range strings.SplitSeq(strings.TrimPrefix(name, unitFunction), ".") {
-		if part, _, _ = strings.Cut(part, "#"); part != "" {
-			named = append(named, part)
-		}
-	}
-	return strings.Join(named, ".")
+	return strings.TrimPrefix(name, unitFunction)
 }
 
 // Outline is a file's IR, indexed for solving.
