@@ -56,18 +56,20 @@ func (e *engine) outcomeOf(state *index.State, s Snapshot) *outcome {
 	var marks []string
 	for _, file := range o.files {
 		for _, f := range file.Flows {
-			if f.Helper != "" {
-				marks = append(marks, f.Helper, taint.MethodUse(f.Method))
-			}
+			marks = append(marks, f.Unit, taint.GuardedUse(f.Unit), taint.MethodUse(f.Method))
+			marks = append(marks, f.CheckUses(e.Models().Sinks[f.Sink].RuleIndex)...)
 		}
 	}
 	used, seen := state.Used(marks), map[string]bool{}
 	for _, file := range o.files {
 		for _, found := range file.Flows {
-			if found.Helper != "" && (used[found.Helper] || used[taint.MethodUse(found.Method)]) {
+			if found.Helper != "" && (used[found.Helper] || used[taint.GuardedUse(found.Helper)] || used[taint.MethodUse(found.Method)]) {
 				continue
 			}
 			f := flow{Flow: found, row: e.Models().Sinks[found.Sink], sure: !found.Guessed && (found.Helper == "" || e.EveryParameter)}
+			if !used[f.Unit] && slices.ContainsFunc(f.CheckUses(f.row.RuleIndex), func(mark string) bool { return used[mark] }) {
+				f.sure = false
+			}
 			f.key = sinkKey{f.row.RuleIndex, f.sink().Unit, state.Span(f.sink()).Start}
 			if id := f.identity(); !seen[id] {
 				seen[id], o.flows = true, append(o.flows, f)

@@ -50,6 +50,10 @@ flows:
   - {api: ['*.{Decode,Read,WriteTo}'], from: self, into: 0}
   - {api: ['*.ReadFrom', 'bufio.NewWriter().{Write,WriteString}'], from: 0, into: self}
 
+shares:
+  - {api: context.WithValue, key: 1, value: 2}
+  - {api: context.Context.Value, key: 0}
+
 behaviors:
   - {api: '*.(has)', op: contains, of: [self, 0]}
   - {api: '*.(slice)', op: slice, of: [self, 0, 1]}
@@ -66,7 +70,7 @@ behaviors:
     of: '*'
   - {api: ['crypto/{md5,sha1,sha256,sha512}.{Sum,Sum256,Sum512}', 'golang.org/x/crypto/bcrypt.*', 'os.{Getenv,LookupEnv}', '*.(range)'], op: clean}
   # Every library call takes a context, and none returns the values in it.
-  - {api: 'context.*', op: clean}
+  - {api: ['context.*', context.Context.Value], op: clean}
 
   # Text
   - {api: fmt.Sprintf, op: format, of: [0, 1+]}

@@ -38,6 +38,10 @@ sinks:
       fix: 'Serve the file with c.FileFromFS(name, http.Dir(dir)), or reject the name unless filepath.IsLocal(name) holds.'}
   - {api: github.com/gin-gonic/gin.Context.SaveUploadedFile, args: 1, rule: path-traversal, fix: 'Save the upload under a name that you generate, or under filepath.Base(name).'}
 
+shares:
+  - {api: github.com/gin-gonic/gin.Context.Set, key: 0, value: 1}
+  - {api: 'github.com/gin-gonic/gin.Context.{Get,MustGet,GetString}', key: 0}
+
 hardeners:
   - {api: github.com/gin-gonic/gin.Context.Header, when: *contentType, unless: *markup, rules: xss}
 

@@ -8,6 +8,7 @@ types:
   - api: &setHeader 'net/http.ResponseWriter.Header().{Set,Add}'
     when: [&contentType {arg: 0, matches: '(?i)^content-type$'}, &markup {arg: 1, matches: '(?i)html|svg|xml'}]
     becomes: net/http.HTMLResponse
+  - {api: net/http.Request.Context(), is: context.Context}
   - {api: net/http.NewServeMux(), is: net/http.ServeMux}
   - {api: net/http.DefaultClient, is: net/http.Client}
   - {api: 'net/url.{Parse,ParseRequestURI}()', is: net/url.URL}

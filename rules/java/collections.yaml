@@ -75,6 +75,7 @@ behaviors:
   - {api: '*.{mapToInt,mapToLong,mapToDouble}', op: number, of: self}
   - {api: '*.allMatch', op: every, of: [self, 0]}
   - {api: '*.anyMatch', op: some, of: [self, 0]}
+  - {api: '*.noneMatch', op: none, of: [self, 0]}
   - {api: java.util.stream.Stream.collect, when: {arg: 0, type: 'java.util.stream.Collectors.joining()'}, op: join, of: [0, self]}
   - {api: java.util.stream.Stream.collect, op: copy, of: self}
   - {api: java.util.stream.Collectors.joining, op: same, of: 0}

@@ -53,6 +53,10 @@ hardeners:
   - {api: 'javax.servlet.ServletResponse.{set,add}Header', when: {arg: 0, matches: '(?i)^content-type$'}, unless: {arg: 1, matches: *markup}, rules: xss}
   - {api: 'javax.servlet.ServletResponse.{set,add}Header', when: {arg: 1, matches: '^attachment'}, rules: xss}
 
+shares:
+  - {api: javax.servlet.ServletRequest.setAttribute, key: 0, value: 1}
+  - {api: javax.servlet.ServletRequest.getAttribute, key: 0}
+
 behaviors:
   - {api: 'javax.servlet.{ServletRequest,http.HttpSession}.setAttribute', op: put, of: [self, 0, 1]}
   - {api: 'javax.servlet.{ServletRequest,http.HttpSession}.getAttribute', op: get, of: [self, 0]}

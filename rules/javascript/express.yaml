@@ -11,7 +11,7 @@ types:
   - {api: 'express.Request.{file,files.*}', is: Express.Multer.File}
   - {api: '{express.Request.files,Express.Multer.File}', element: Express.Multer.File}
 routes:
-  - {api: 'express.Router.{get,post,put,patch,delete,options,head,all}', path: 0, handler: 1+, parameters: &pair [{type: express.Request}, {type: express.Response}]}
+  - {api: 'express.Router.{get,post,put,patch,delete,options,head,all}', path: 0, handler: 1+, parameters: &pair [{type: express.Request}, {type: express.Response}, {next: true}]}
   - {api: 'express.Route.{get,post,put,patch,delete,options,head,all}', handler: 0+, parameters: *pair}
 callbacks:
   - {api: express.Router.use, handler: 0+, parameters: *pair}
@@ -34,6 +34,8 @@ sources:
   - {api: 'express.Request.{get,header}()', label: request header}
   # The middleware chooses an upload's path and filename itself.
   - {api: 'Express.Multer.File.{originalname,originalFilename,name,buffer,data,mimetype}', label: uploaded file}
+shares:
+  - {api: [express.Request, express.Response.locals]}
 sinks:
   - {api: express.Response.send, args: 0, textOnly: true, rule: xss, fix: 'Answer with res.json, render a template that escapes, or escape the value with escape-html.'}
   - {api: 'express.Response.{redirect,location}', args: -1, rule: open-redirect}

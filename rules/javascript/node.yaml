@@ -1,6 +1,7 @@
 # Node's standard library, apart from HTTP.
 language: javascript
 types:
+  - {api: events, extends: events.EventEmitter}
   - {api: '{fs/promises,fs.promises,fs-extra,graceful-fs}', is: fs}
   - {api: '{dns/promises,dns.promises}', is: dns}
   - {api: '{path.posix,path.win32,path/posix}', is: path}
@@ -51,8 +52,11 @@ behaviors:
   - {api: 'crypto.{hash,randomBytes,randomUUID,timingSafeEqual,pbkdf2Sync,scryptSync}', op: clean}
   - {api: '{Buffer.from,querystring.parse,querystring.unescape,qs.parse}', op: decode, of: 0}
   - {api: Buffer.concat, op: derive, of: 0}
-  - {api: util.promisify, op: same, of: 0}
+  - {api: util.promisify, op: promisify, of: 0}
   - {api: util.format, op: format, of: [0, 1+]}
   - {api: process.nextTick, op: call, of: [0, 1+]}
   - {api: process.exit, op: exit}
   - {api: 'console.*', op: clean}
+shares:
+  - {api: 'events.EventEmitter.{on,once,addListener}', key: 0, value: 1}
+  - {api: events.EventEmitter.emit, key: 0, args: 1+}

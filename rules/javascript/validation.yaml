@@ -15,6 +15,12 @@ types:
   - {api: zod.Scalar, scalar: true}
   - {api: '{isomorphic-dompurify,dompurify(),DOMPurify}', is: dompurify}
   - {api: '{lodash-es,underscore}', is: lodash}
+  - {api: 'express-validator.{body,query,param,Chain.*}()', is: express-validator.Chain}
+# A chain of express-validator stands for the part of the request that it checks.
+sources:
+  - {api: express-validator.body(), label: request body}
+  - {api: express-validator.query(), label: query parameter}
+  - {api: express-validator.param(), label: path parameter}
 sanitizers:
   - api:
       - '{escape-html,sanitize-html,xss,xss.filterXSS,dompurify.sanitize,serialize-javascript,striptags}'
@@ -24,6 +30,8 @@ sanitizers:
   - {api: '{sanitize-filename,filenamify}', rules: path-traversal}
   - {api: '{slugify,md5,bcrypt.*,bcryptjs.*,argon2.*,jsonwebtoken.sign,uuid.v5}'}
 guards:
+  - {api: 'express-validator.Chain.{isInt,isFloat,isNumeric,isBoolean,isUUID,isAlpha,isAlphanumeric,isMongoId,isSlug,isISO8601,isIn,toInt,toFloat}', args: self}
+  - {api: express-validator.Chain.escape, args: self, rules: xss}
   - api:
       - 'validator.is{Int,Float,Numeric,Decimal,Boolean,UUID,Alpha,Alphanumeric,Hexadecimal,MongoId,Port,Slug,ISO8601,In}'
       - uuid.validate
@@ -31,13 +39,14 @@ guards:
   # An address or a host name is inert in a command or a statement, yet still chooses a host.
   - {api: ['validator.is{IP,FQDN}', 'net.isIP{,v4,v6}'], args: 0, rules: [command-injection, sql-injection, code-injection, path-traversal, xss]}
 behaviors:
+  - {api: 'express-validator.Chain.*', op: same, of: self}
   - {api: ['zod.{object,strictObject,array,optional}', joi.object], op: same, of: 0}
   - {api: zod.union, op: element, of: 0}
   - {api: 'zod.ZodObject.{extend,merge}', op: same, of: [self, 0]}
   - {api: '*.{strict,partial,optional,refine}', op: same, of: self}
   - {api: ['*.{parse,parseAsync}', joi.object().validateAsync], op: conform, of: [self, 0]}
-  - {api: '*.{safeParse,safeParseAsync}', op: conform, of: [self, 0], field: data}
-  - {api: joi.object().validate, op: conform, of: [self, 0], field: value}
+  - {api: '*.{safeParse,safeParseAsync}', op: conform, of: [self, 0], field: data, passed: success, failed: error}
+  - {api: joi.object().validate, op: conform, of: [self, 0], field: value, failed: error}
   - {api: 'validator.to{Int,Float,Boolean,Date}', op: number, of: 0}
   - {api: '{he,html-entities}.decode', op: decode, of: 0}
   - {api: '{jsonwebtoken.verify,jose.jwtVerify,file-type.*,mime.*,mime-types.*}', op: clean}

@@ -3,6 +3,8 @@
 language: python
 
 types:
+  # Such a task gets itself as its first argument.
+  - {api: [celery.shared_task(), '*.task()'], when: {arg: bind, is: true}, is: celery.BindingDecorator}
   - {api: '{int,float,bool,complex}', scalar: true}
   - {api: ['typing{,_extensions}.Literal', uuid.UUID, decimal.Decimal, 'datetime.{date,time,datetime,timedelta}'], scalar: true}
   - {api: ['{str,bytes,list,dict,set,tuple}', 'typing.{List,Dict,Set,Tuple,Sequence,Mapping,AnyStr}'], data: true}
@@ -132,5 +134,6 @@ behaviors:
   - {api: [threading.Thread, multiprocessing.Process], op: apply, of: [target, self, args]}
   - {api: 'asgiref.sync.{sync_to_async,async_to_sync}', op: same, of: 0}
   # Celery runs a task with the arguments of these calls.
+  - {api: celery.BindingDecorator, op: partial, of: [0, self]}
   - {api: '*.delay', op: call, of: [self, 0+]}
   - {api: '*.apply_async', op: apply, of: [self, self, 0|args]}

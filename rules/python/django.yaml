@@ -24,7 +24,7 @@ types:
 
 sources:
   - {api: [django.http.HttpRequest.GET, rest_framework.request.Request.query_params], label: query parameter}
-  - {api: django.http.HttpRequest.POST, label: form field}
+  - {api: [django.http.HttpRequest.POST, django.forms.BoundForm.cleaned_data], label: form field}
   - {api: ['django.http.HttpRequest.{body,read()}', rest_framework.request.Request.data], label: request body}
   - {api: django.http.HttpRequest.FILES, label: uploaded file, safeFor: path-traversal}
   - {api: django.http.HttpRequest.COOKIES, label: cookie}
@@ -45,8 +45,12 @@ routes:
 
 callbacks:
   - {extends: django.views.View, function: [get_success_url, get_redirect_url], returns: {rule: open-redirect, fix: &local 'Check the target with url_has_allowed_host_and_scheme(target, allowed_hosts={request.get_host()}), or redirect to a view by its name.'}}
+  - {extends: django.views.View, function: form_valid, parameters: [{type: django.forms.BoundForm}]}
   # Commands get their arguments from whoever runs them.
   - {extends: 'django.core.management{,.base}.BaseCommand', function: handle}
+
+shares:
+  - {api: django.http.HttpRequest}
 
 sinks:
   - api: django.http.HttpResponse

@@ -43,6 +43,9 @@ routes:
 callbacks:
   - {api: *injected, handler: 0|dependency, rest: *parameter, except: *injected, provides: true}
 
+shares:
+  - {api: fastapi.Request.state}
+
 sinks:
   - {api: fastapi.HTMLResponse, args: 0|content, rule: xss, fix: *escape}
   - {api: 'fastapi.{,Streaming}Response', when: {arg: media_type, matches: 'html|svg'}, args: 0|content, rule: xss, fix: *escape}

@@ -48,6 +48,9 @@ callbacks:
   - {annotation: 'flask.Flask.{,app_}errorhandler', returns: *html}
   - {annotation: flask_socketio.SocketIO.on, rest: {source: socket message}}
 
+shares:
+  - {api: [flask.g, flask.Request]}
+
 sinks:
   - api: flask.Response
     unless: {arg: mimetype|content_type}

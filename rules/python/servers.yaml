@@ -27,6 +27,9 @@ callbacks:
   # A view that no URL names yet, middleware, or a helper.
   - {named: request, parameters: [{type: any.Request}]}
 
+shares:
+  - {api: [any.Request, any.Request.state]}
+
 sinks:
   - {api: '*.Location=', args: 0, rule: open-redirect}
   - {api: aiohttp.web.Response, when: {arg: content_type, matches: html}, args: [text, body], rule: xss, fix: 'Render a template, or wrap the value in html.escape().'}

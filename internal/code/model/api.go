@@ -23,13 +23,15 @@ type Row struct {
 	// Rules are those that the row is good for, or that a source is safe for.
 	Rules Mask
 
-	Op      Op
-	Field   string // of the result, which a sanitizer or a behavior is about
-	Type    string // what a conditional `is` or a `becomes` gives
-	Source  *Source
-	Guard   *Guard
-	Sink    int // index in Set.Sinks
-	Handler *HandlerRow
+	Op       Op
+	Field    string // of the result, which a sanitizer or a behavior is about
+	Type     string // what a conditional `is` or a `becomes` gives
+	Source   *Source
+	Guard    *Guard
+	Behavior *Behavior
+	Sink     int // index in Set.Sinks
+	Handler  *HandlerRow
+	Share    *ShareRow
 }
 
 // Section is a kind of row.
@@ -50,6 +52,7 @@ const (
 	Callbacks
 	ResultTypes
 	Retypes
+	Shares
 	SectionCount
 )
 

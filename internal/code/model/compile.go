@@ -22,7 +22,7 @@ type compiler struct {
 
 // Compile indexes the built-in files and a project's threat model, which may be nil.
 func Compile(language string, builtIn []*File, threatModel *File) (*Set, error) {
-	c := &compiler{Set: &Set{notable: map[string]bool{}, hardens: map[string]bool{}, project: map[string][]*node{}}}
+	c := &compiler{Set: &Set{notable: map[string]bool{}, hardens: map[string]bool{}, sharers: map[string]int{}, project: map[string][]*node{}}}
 	files := builtIn
 	if threatModel != nil {
 		files = append(slices.Clip(files), threatModel)
@@ -106,6 +106,7 @@ func (c *compiler) file(f *File) {
 		c.add(flow.Match, Flows, &Row{Ports: c.ports(flow.From), Into: c.ports(flow.Into)})
 	})
 	each(c, "behaviors", f.Behaviors, c.behavior)
+	each(c, "shares", f.Shares, c.share)
 	each(c, "routes", f.Routes, func(h *Handler) { c.handler(h, true) })
 	each(c, "callbacks", f.Callbacks, func(h *Handler) { c.handler(h, false) })
 }
@@ -232,7 +233,23 @@ func (c *compiler) sink(s Sink) int {
 func (c *compiler) behavior(b *Behavior) {
 	c.require(b.Op != "", "op")
 	c.oneOf("op", b.Op, opNames...)
-	c.add(b.Match, readOr(b.Read, Behaviors), &Row{Op: Op(max(slices.Index(opNames, b.Op), 0)), Ports: c.ports(b.Of), Field: b.Field})
+	c.add(b.Match, readOr(b.Read, Behaviors), &Row{Op: Op(max(slices.Index(opNames, b.Op), 0)), Ports: c.ports(b.Of), Field: b.Field, Behavior: b})
+}
+
+func (c *compiler) share(s *Share) {
+	row := &ShareRow{c.ports(s.Key), c.ports(s.Value), c.ports(s.Args)}
+	c.add(s.Match, Shares, &Row{Share: row})
+	if len(row.Key) == 0 {
+		c.require(len(row.Value)+len(row.Args) == 0, "key, to have value or args")
+		c.SharesFields = true
+		return
+	}
+	c.require(row.Key[0].Kind == Positional && row.Key[0].Index >= 0, "a position as its key")
+	for _, path := range expandAll(s.API) {
+		if len(row.Value) > 0 {
+			c.sharers[lastName(path)] = row.Key[0].Index
+		}
+	}
 }
 
 func readOr(read bool, section Section) Section {

@@ -60,6 +60,7 @@ const (
 	OpApply
 	OpBind
 	OpPartial
+	OpPromisify
 	OpEach
 	OpTransform
 	OpThen
@@ -69,6 +70,7 @@ const (
 	OpFilter
 	OpFind
 	OpSome
+	OpNone
 	OpEvery
 	OpReduce
 )
@@ -80,6 +82,6 @@ var opNames = []string{
 	"equals", "contains", "empty", "startsWith", "endsWith", "search", "matchStart", "matchWhole",
 	"list", "map", "copy", "append", "insert", "extend", "assign", "get", "put", "remove", "pop", "shift", "clear",
 	"element", "keys", "values", "entries", "iterate", "slice", "conform",
-	"call", "callOn", "apply", "bind", "partial", "each", "transform", "then", "promise", "catch", "keep",
-	"filter", "find", "some", "every", "reduce",
+	"call", "callOn", "apply", "bind", "partial", "promisify", "each", "transform", "then", "promise", "catch", "keep",
+	"filter", "find", "some", "none", "every", "reduce",
 }

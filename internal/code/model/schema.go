@@ -17,6 +17,7 @@ type File struct {
 	Hardeners  []Hardener  `yaml:"hardeners"`
 	Flows      []Flow      `yaml:"flows"`
 	Behaviors  []Behavior  `yaml:"behaviors"`
+	Shares     []Share     `yaml:"shares"`
 	Routes     []Handler   `yaml:"routes"`
 	Callbacks  []Handler   `yaml:"callbacks"`
 }
@@ -143,6 +144,19 @@ type Behavior struct {
 	Of    Ports  `yaml:"of"`
 	Read  bool   `yaml:"read"`
 	Field string `yaml:"field"`
+	// Passed and Failed are fields of the result whose truth says whether the operation's checks passed.
+	Passed string `yaml:"passed"`
+	Failed string `yaml:"failed"`
+}
+
+// Share is a place where one function leaves a value for others, under a key.
+// Without Key, the API is an object whose fields are the keys.
+type Share struct {
+	Match `yaml:",inline"`
+	Key   Ports `yaml:"key"`
+	// Value is what the call leaves. Without it, the call returns what was left, or calls that with Args.
+	Value Ports `yaml:"value"`
+	Args  Ports `yaml:"args"`
 }
 
 // Handler is a function that a library calls.
@@ -173,6 +187,8 @@ type Handler struct {
 type Parameter struct {
 	Type   string `yaml:"type"`
 	Source string `yaml:"source"`
+	// Next is the function that hands the request to the next handler of the same call.
+	Next bool `yaml:"next"`
 }
 
 // HandlerSink makes the text that a handler returns a sink.

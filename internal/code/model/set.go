@@ -23,12 +23,16 @@ type Set struct {
 	// ParameterSources are the sources that name a parameter or its annotation.
 	ParameterSources []*Row
 
+	// SharesFields is set if the fields of any library object are shared.
+	SharesFields bool
+
 	root    node
 	apis    sync.Map // API.Name to *API
 	lookups sync.Map // path to *API
 	named   *API
 	notable map[string]bool
 	hardens map[string]bool
+	sharers map[string]int
 	project map[string][]*node // by last segment
 }
 
@@ -40,6 +44,9 @@ type SinkRow struct {
 
 // Mask is the sink's rule.
 func (s *SinkRow) Mask() Mask { return 1 << s.RuleIndex }
+
+// ShareRow is a compiled Share.
+type ShareRow struct{ Key, Value, Args []Port }
 
 // HandlerRow is a compiled Handler.
 type HandlerRow struct {
@@ -60,6 +67,12 @@ func (s *Set) Notable(name string) bool { return s.notable[name] }
 
 // Configures reports whether a method of this name may change what its receiver is safe for.
 func (s *Set) Configures(name string) bool { return s.hardens[name] }
+
+// SharedKey returns the position of the key, if a method of this name may leave a value for other functions.
+func (s *Set) SharedKey(name string) (position int, shares bool) {
+	position, shares = s.sharers[name]
+	return position, shares
+}
 
 // Project returns the threat model's rows for a function of the project, by its dotted name.
 func (s *Set) Project(name string) *API {

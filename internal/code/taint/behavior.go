@@ -187,7 +187,7 @@ func (r *run) testBehavior(op model.Op, o operands) value {
 		return r.equality(x, y)
 	case model.OpContains:
 		// Text that holds x does not show what x is.
-		if !r.isTrusted(x) || y.literal() != nil {
+		if !r.isAllowList(x, y) || y.literal() != nil {
 			return nil
 		}
 		return r.checked(y, r.models.All, flagTruthy)

@@ -61,7 +61,7 @@ func (r *run) appendArgument(args []argument, arg argument) []argument {
 
 func (a *atom) isCallable() bool {
 	switch a.kind {
-	case kindFunc, kindClass, kindResolver:
+	case kindFunc, kindClass, kindResolver, kindNext:
 		return true
 	default:
 		return a.kind == kindAPI && a.name != "" && a.isType()
@@ -127,13 +127,22 @@ func (r *run) callTarget(target *atom, c *call) value {
 		return r.construct(target, c)
 	case kindAPI:
 		return r.callLibrary(r.models.API(target.name), c, target.safe)
+	case kindNext:
+		// With an argument, it reports an error instead.
+		if len(c.args) == 0 {
+			r.handedOn = append(r.handedOn, r.facts)
+		}
+		return nil
 	case kindResolver:
-		if given, _ := r.positional(c, 0); target.loc == 0 {
+		if given, _ := r.positional(c, int(target.via)); target.loc == 0 {
 			r.throw(given.value, false)
 		} else {
 			r.setField(r.ref(target.loc), fieldAdded, given.value)
 		}
 		return nil
+	}
+	if target.via != 0 && r.readField(locID(target.via), fieldPromised).has(kindConst) {
+		return r.callPromisified(target, c)
 	}
 	if c.kind != ir.New {
 		return r.callFunction(target, c)
@@ -172,18 +181,20 @@ func (r *run) unbind(fn *atom, c *call) *call {
 	}
 	if first := r.storedField(holder, fieldArgs); len(first) > 0 {
 		bound.args = append(r.appendArgument(nil, argument{value: first, spread: ir.SpreadElements}), c.args...)
+	} else if len(r.locs[holder].statics) > 0 {
+		bound.args = append(plainCall(r.placed(r.readField(holder, fieldArgs))...).args, c.args...)
 	}
 	return &bound
 }
 
 // callFunction calls a function of the project through its summary.
 func (r *run) callFunction(fn *atom, c *call) value {
-	if fn.name != r.unit {
-		r.called[fn.name] = true
-		r.use(fn.name)
-	}
 	c = r.unbind(fn, c)
 	summary := r.summary(fn.name)
+	if fn.name != r.unit {
+		r.called[fn.name] = true
+		r.noteCall(fn.name, summary)
+	}
 	if summary == nil {
 		// The first round of a cycle: a guess here would feed itself in every later one.
 		return nil

@@ -1,6 +1,8 @@
 package taint
 
 import (
+	"slices"
+
 	"stile/internal/code/ir"
 	"stile/internal/code/model"
 )
@@ -23,6 +25,12 @@ func (r *run) functionBehavior(op model.Op, o operands, c *call) value {
 		return r.bindAll(first, o.at(1), o.from(2))
 	case model.OpPartial:
 		return r.bindAll(first, nil, o.from(1))
+	case model.OpPromisify:
+		bound := r.bindAll(first, nil, nil)
+		for _, fn := range r.keep(bound, func(a *atom) bool { return a.kind == kindFunc }) {
+			r.setField(r.ref(locID(fn.via)), fieldPromised, r.boolean(true))
+		}
+		return bound
 	case model.OpThen:
 		if len(o) < 2 {
 			return first
@@ -31,8 +39,7 @@ func (r *run) functionBehavior(op model.Op, o operands, c *call) value {
 	case model.OpPromise:
 		settled := r.newObject()
 		r.callSometimes(first, r.one(atom{kind: kindResolver, loc: settled}), r.one(atom{kind: kindResolver}))
-		// The object catches what is passed later, by a call that only a caller can resolve.
-		return r.with(r.soften(r.storedField(settled, fieldAdded)), atom{kind: kindRef, loc: settled})
+		return r.settledValue(settled)
 	case model.OpCatch:
 		thrown, _ := r.stored(locThrown)
 		return r.gather(first, r.callSometimes(o.at(1), thrown))
@@ -41,6 +48,19 @@ func (r *run) functionBehavior(op model.Op, o operands, c *call) value {
 	default:
 		return r.iterate(op, o)
 	}
+}
+
+// settledValue is what a promise was given. Its object catches what is passed later, by a call that only a caller can resolve.
+func (r *run) settledValue(promise locID) value {
+	return r.with(r.soften(r.storedField(promise, fieldAdded)), atom{kind: kindRef, loc: promise})
+}
+
+// callPromisified calls a function with a last callback, whose second argument is the result.
+func (r *run) callPromisified(fn *atom, c *call) value {
+	settled, made := r.newObject(), *c
+	made.args = append(slices.Clip(c.args), argument{value: r.one(atom{kind: kindResolver, loc: settled, via: 1})})
+	r.callFunction(fn, &made)
+	return r.settledValue(settled)
 }
 
 func keywordsOf(c *call) []argument {
@@ -72,7 +92,15 @@ func (r *run) iterate(op model.Op, o operands) value {
 	collection, fn := o.at(0), o.at(1)
 	element := r.load(collection, ir.Element)
 	if op == model.OpReduce {
-		return r.join(o.at(2), r.callSometimes(fn, r.gather(o.at(2), r.derive(r.salt(), 0, 0, element)), element))
+		total := o.at(2)
+		if len(o) < 3 {
+			total = element
+		}
+		// The second call sees what the first one made.
+		for range 2 {
+			total = r.join(total, r.callSometimes(fn, total, element))
+		}
+		return total
 	}
 	var result, checked value
 	r.maybe(func() {
@@ -84,22 +112,36 @@ func (r *run) iterate(op model.Op, o operands) value {
 	case model.OpTransform:
 		return r.listOf(result)
 	case model.OpFilter:
-		return r.listOf(r.refine(element, passed))
+		kept := r.listOf(r.refine(element, passed))
+		r.setField(kept, fieldLength, r.with(r.allFail(collection, element, result), atom{}))
+		return kept
 	case model.OpFind:
 		return r.with(r.refine(element, passed), r.whenTrue(passed)...)
-	case model.OpSome:
+	case model.OpSome, model.OpNone:
 		// What holds for one element says nothing of the rest.
 		about := r.checked(element, r.models.All, 0)
-		return r.whenTrue(r.keep(passed, func(fact *atom) bool { return !about.any(func(a *atom) bool { return a.loc == fact.loc }) }))
+		shown := r.keep(passed, func(fact *atom) bool { return !about.any(func(a *atom) bool { return a.loc == fact.loc }) })
+		return r.test(r.with(r.whenTrue(shown), r.allFail(collection, element, result)...), op == model.OpNone)
 	case model.OpEvery:
-		if safe := r.refine(element, passed).safety(); safe != 0 {
-			return r.checked(collection, safe, flagTruthy)
-		}
-		return nil
+		return r.whenTrue(r.allChecked(collection, element, passed))
 	default:
 		r.learn(checked)
 		return collection
 	}
+}
+
+// allChecked returns what holds for a collection if facts hold for each of its elements.
+func (r *run) allChecked(collection, element, facts value) value {
+	if len(facts) == 0 {
+		return nil
+	}
+	safe := r.refine(element, facts).safety()
+	return r.with(r.checked(collection, safe, 0), r.checked(element, safe, 0)...)
+}
+
+// allFail returns what holds for a collection if a test is false for each of its elements.
+func (r *run) allFail(collection, element, test value) value {
+	return r.allChecked(collection, element, r.conditions(test, false))
 }
 
 func (r *run) whenTrue(facts value) value {

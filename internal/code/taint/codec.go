@@ -178,6 +178,7 @@ func (e Encoder) Summary(s *Summary) {
 	e.value(s.thrown)
 	e.value(s.facts)
 	wire.WriteList(e.Writer, s.writes, e.cell)
+	wire.WriteList(e.Writer, s.shares, e.cell)
 	wire.WriteList(e.Writer, s.sinks, func(p pendingSink) {
 		e.Int(p.sink)
 		e.site(p.site)
@@ -202,6 +203,7 @@ func (d Decoder) Summary() *Summary {
 		}),
 		cells: wire.ReadList(d.Reader, d.cell), results: wire.ReadList(d.Reader, d.value),
 		thrown: d.value(), facts: d.value(), writes: wire.ReadList(d.Reader, d.cell),
+		shares:   wire.ReadList(d.Reader, d.cell),
 		sinks:    wire.ReadList(d.Reader, func() pendingSink { return pendingSink{d.Int(), d.site(), d.value(), d.value()} }),
 		deferred: wire.ReadList(d.Reader, d.deferred),
 	}
@@ -236,6 +238,7 @@ func (d Decoder) deferred() deferredCall {
 func (e Encoder) Output(o Output) {
 	wire.WriteList(e.Writer, o.Flows, func(f Flow) {
 		e.Int(f.Sink)
+		e.Name(f.Unit)
 		wire.WriteList(e.Writer, f.Trace, e.site)
 		e.String(f.Label)
 		e.String(f.Name)
@@ -256,7 +259,7 @@ func (e Encoder) Output(o Output) {
 func (d Decoder) Output() Output {
 	return Output{
 		Flows: wire.ReadList(d.Reader, func() Flow {
-			return Flow{d.Int(), wire.ReadList(d.Reader, d.site), d.String(), d.String(), d.Bool(), d.Name(), d.String()}
+			return Flow{d.Int(), d.Name(), wire.ReadList(d.Reader, d.site), d.String(), d.String(), d.Bool(), d.Name(), d.String()}
 		}),
 		Routes:     wire.ReadList(d.Reader, func() Route { return Route{d.String(), d.String(), d.Name(), d.site()} }),
 		Incomplete: d.Bool(),

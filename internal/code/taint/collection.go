@@ -181,10 +181,11 @@ func (r *run) remove(collection, key value) value {
 	return removed
 }
 
-// conform is x without the fields that a schema gives a scalar type.
+// conform is x without the fields that a schema gives a scalar type. Its returning shows that those are safe in x too.
 func (r *run) conform(schema, x value, depth int) value {
 	isScalar := func(a *atom) bool { return a.kind == kindAPI && a.name != "" && r.models.API(a.name).Scalar }
 	if schema.any(isScalar) && !schema.any(func(a *atom) bool { return a.kind == kindAPI && a.name != "" && !isScalar(a) }) {
+		r.learn(r.checked(x, r.models.All&^r.models.Numbers, 0))
 		return r.scalar(x)
 	}
 	if classes := r.keep(schema, func(a *atom) bool { return a.kind == kindClass || a.kind == kindInstance }); len(classes) > 0 {

@@ -24,6 +24,7 @@ const (
 	keyDerived          // classes anywhere, by the Name of a base
 	keyFound            // what a search through wildcards finds, by Scope or file and Name; nothing declares it
 	keyHeld             // functions that are put in a field anywhere, by its Name; Value is the bare name of a literal's class
+	keyShared           // functions anywhere that may leave a value for others, by the Name of its key
 )
 
 // Key is what declarations are found by.
@@ -105,6 +106,7 @@ func (o *Outline) Decls() []Decl {
 		}
 	}
 	o.heldFunctions(add)
+	o.sharers(add)
 	firstField := len(decls)
 	for key := range o.fields {
 		add(Key{keyMember, file.Scope, file.Classes[key.class].ID, key.name}, Decl{Kind: declSlot, Unit: JoinUnit(file.Path, o.fieldName(key))})

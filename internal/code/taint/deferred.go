@@ -25,7 +25,7 @@ type deferredCall struct {
 	// needsData marks one that matters only if its result is used or its arguments hold something.
 	needsData bool
 	at        ir.Value
-	// given are the outcomes of earlier deferred calls on every way to this one.
+	// given are the outcomes of earlier deferred calls, and the checks of sources, on every way to this one.
 	given value
 }
 
@@ -41,19 +41,29 @@ func (a *atom) isOutcome() bool { return a.kind == kindWhen && a.via != 0 && a.v
 
 func (r *run) outcomes() value { return r.keep(r.facts, (*atom).isOutcome) }
 
+func (r *run) outcomeAt(result locID, via uint32, f flags) atom {
+	return atom{kind: kindWhen, loc: result, via: via, flags: f, safe: r.models.All}
+}
+
+// verdict returns the outcome that a value's truth gives, if it is a field of a deferred call's result.
+func (r *run) verdict(v value, via uint32) value {
+	id := r.onlyRef(v)
+	if loc := &r.locs[id]; loc.root != rootDeferred || loc.depth != 1 || isInternal(loc.field) || v.has(kindData) {
+		return nil
+	}
+	return r.one(r.outcomeAt(id, via, 0))
+}
+
 // awaited is the symbolic result of a deferred call.
 func (r *run) awaited(d *deferredCall) value {
 	result := r.ref(d.result)
 	if d.sinksOnly || !r.passesData(&d.call) && !r.models.Configures(d.name) {
 		return result
 	}
-	outcome := func(via uint32, f flags) atom {
-		return atom{kind: kindWhen, loc: d.result, via: via, flags: f, safe: r.models.All}
-	}
 	if !d.needsData || r.models.Configures(d.name) {
-		r.learn(r.one(outcome(viaReturned, 0)))
+		r.learn(r.one(r.outcomeAt(d.result, viaReturned, 0)))
 	}
-	return r.with(result, outcome(viaTruthy, flagTruthy), outcome(viaFalsy, 0))
+	return r.with(result, r.outcomeAt(d.result, viaTruthy, flagTruthy), r.outcomeAt(d.result, viaFalsy, 0))
 }
 
 // postpone leaves a call to the callers, and returns its symbolic result.
@@ -61,7 +71,7 @@ func (r *run) postpone(d deferredCall) (value, bool) {
 	if r.closing || r.slice != nil {
 		return nil, false
 	}
-	d.site, d.at, d.args, d.given = r.site, r.at, slices.Clone(d.args), r.outcomes()
+	d.site, d.at, d.args, d.given = r.site, r.at, slices.Clone(d.args), r.with(r.keep(r.facts, r.checksSource), r.outcomes()...)
 	for i := range r.deferred {
 		// The same call in a later round of a loop.
 		if old := &r.deferred[i]; old.at == d.at && old.site == d.site && old.name == d.name && old.sinksOnly == d.sinksOnly && len(old.args) == len(d.args) {
@@ -78,6 +88,10 @@ func (r *run) postpone(d deferredCall) (value, bool) {
 	}
 	d.result = r.newRoot(rootDeferred)
 	r.deferred = append(r.deferred, d)
+	// A call that is given only an instance made here may be there to fill it in, as an option is.
+	if len(d.args) == 1 && !d.sinksOnly && d.args[0].value.has(kindInstance) && r.isObject(r.onlyRef(d.args[0].value)) {
+		r.assign(d.args[0].value, r.ref(r.child(d.result, fieldGiven)))
+	}
 	return r.awaited(&d), true
 }
 

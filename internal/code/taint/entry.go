@@ -16,6 +16,8 @@ type entry struct {
 	method, path string
 	// paths is the text of all its routes, where annotations give it several.
 	paths string
+	// chained are the objects that the handlers of one call all get, by position.
+	chained []locID
 }
 
 func (r *run) annotationAPI(annotation *ir.Annotation) value {

@@ -155,6 +155,9 @@ func (r *run) exportFunction(results []value) *Summary {
 		}
 		s.facts = e.value(r.keep(r.facts, func(fact *atom) bool { return r.locs[fact.loc].root != rootDeferred }), 0)
 		e.writes()
+		for _, left := range r.shares {
+			s.shares = append(s.shares, cell{field: left.field, value: e.value(left.value, 0)})
+		}
 	} else {
 		s.flags |= summaryNoReturn
 	}

@@ -117,9 +117,9 @@ func (r *run) conditions(v value, truthy bool) value {
 // outcome is conditions, and that a falsy value is empty, which is safe.
 func (r *run) outcome(v value, truthy bool) value {
 	if truthy {
-		return r.conditions(v, true)
+		return r.with(r.conditions(v, true), r.verdict(v, viaTruthy)...)
 	}
-	return r.with(r.conditions(v, false), r.checked(v, r.models.All, 0)...)
+	return r.with(r.with(r.conditions(v, false), r.verdict(v, viaFalsy)...), r.checked(v, r.models.All, 0)...)
 }
 
 // test returns a Boolean that has the truth of v, or with negate the opposite.
@@ -240,7 +240,7 @@ func (r *run) merge(a, factsA, b, factsB value) value {
 func (r *run) forEveryElement(facts value) value {
 	var out value
 	for _, fact := range facts {
-		if loc := &r.locs[fact.loc]; fact.via == 0 && standsForMany(loc.field) {
+		if loc := &r.locs[fact.loc]; fact.via == 0 && (standsForMany(loc.field) || loc.listed) {
 			if isElement(loc.field) {
 				fact.loc = loc.parent
 			}

@@ -1,6 +1,8 @@
 package taint
 
 import (
+	"slices"
+
 	"stile/internal/code/ir"
 )
 
@@ -64,6 +66,10 @@ func (r *run) solveFunction() *Summary {
 	r.runLeftovers(w.last)
 	summary := r.exportFunction(results)
 	r.close(summary)
+	if slices.ContainsFunc(r.output.Flows, func(f Flow) bool { return f.Helper == "" }) {
+		summary.flags |= summaryReports
+	}
+	r.markGuardedCalls()
 	r.output.Incomplete = r.output.Incomplete || r.exhausted()
 	return summary
 }

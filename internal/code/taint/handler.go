@@ -21,6 +21,13 @@ func (r *run) handlerArgument(e entry, position int, p *summaryParam) value {
 	if passed.Type != "" {
 		v = r.apiValue(r.models.Lookup(passed.Type), 0, 0)
 	}
+	switch {
+	case position >= len(e.chained):
+	case passed.Next:
+		v = r.one(atom{kind: kindNext})
+	default:
+		v = r.with(v, atom{kind: kindRef, loc: e.chained[position]})
+	}
 	if passed.Source != "" {
 		source := r.one(r.labelledSource(passed.Source, p.site.Unit))
 		if p.gathers == ir.NoSpread && p.name != "" {
@@ -46,23 +53,28 @@ func (r *run) callHandlers(row *model.Row, c *call) value {
 			e.path = path.name
 		}
 	}
-	var handlers value
-	for _, arg := range r.ports(c, row.Ports) {
-		given := r.elementOf(arg)
-		if r.isList(given) {
-			given = r.load(given, ir.Element)
-		}
-		functions := r.keep(given, func(a *atom) bool { return a.kind == kindFunc })
-		handlers = r.with(handlers, functions...)
-		if len(functions) == 0 && given.any(r.isOpenRef) && len(row.Handler.Parameters) > 0 {
-			r.callValue(r.keep(given, r.isOpenRef), r.handlerCall(e, make([]summaryParam, len(row.Handler.Parameters))))
+	links, before := r.links(r.ports(c, row.Ports)), r.fork()
+	if len(links) > 1 && slices.ContainsFunc(row.Handler.Parameters, func(p model.Parameter) bool { return p.Next }) {
+		for range row.Handler.Parameters {
+			e.chained = append(e.chained, r.newObject())
 		}
 	}
-	var results value
-	for i := range handlers {
-		if r.slice == nil {
-			results = r.gather(results, r.callHandler(e, &handlers[i]))
+	var handlers, results value
+	for _, link := range links {
+		functions := r.keep(link, func(a *atom) bool { return a.kind == kindFunc })
+		handlers = r.with(handlers, functions...)
+		if len(functions) == 0 && link.any(r.isOpenRef) && len(row.Handler.Parameters) > 0 {
+			r.callValue(r.keep(link, r.isOpenRef), r.handlerCall(e, make([]summaryParam, len(row.Handler.Parameters))))
 		}
+		for i := 0; i < len(functions) && r.slice == nil; i++ {
+			results = r.gather(results, r.callHandler(e, &functions[i]))
+		}
+		if e.chained != nil {
+			r.passOn(link)
+		}
+	}
+	if e.chained != nil {
+		r.state = before
 	}
 	if row.Handler.Provides {
 		// A generator provides what it yields.
@@ -103,8 +115,10 @@ func (r *run) callHandler(e entry, fn *atom) value {
 			r.output.Routes = append(r.output.Routes, route)
 		}
 	}
-	before := r.fork()
+	before, handling := r.fork(), r.handling
+	r.handling = true
 	result := r.callFunction(fn, r.handlerCall(e, summary.params))
+	r.handling = handling
 	if e.row.Returns != nil && r.live {
 		// The summary does not say where it returns, so the finding goes where the text was last touched.
 		for _, a := range r.returnedText(e.row, result) {
@@ -116,7 +130,7 @@ func (r *run) callHandler(e entry, fn *atom) value {
 			}
 		}
 	}
-	if e.row.IsRoute || !r.live {
+	if e.row.IsRoute && e.chained == nil || !r.live {
 		// One request does not see what another checked or stored.
 		r.state = before
 	} else {

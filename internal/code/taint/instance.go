@@ -109,6 +109,9 @@ func (b *instance) resume() {
 			r.state = before
 		}
 		b.remember(d.result, result)
+		if len(d.args) > 0 {
+			b.mapped[d.result].given = d.args[0].value
+		}
 		if !identical(assumed, r.facts) {
 			b.mapped[d.result].learnt = r.facts
 		}
@@ -121,11 +124,13 @@ func (b *instance) resume() {
 func (b *instance) assume(outcomes value) {
 	for _, outcome := range outcomes {
 		switch {
+		case !outcome.isOutcome():
+			b.r.learn(b.condition(&outcome))
 		case b.mapped == nil:
 		case outcome.via == viaReturned:
 			b.r.learn(b.mapped[outcome.loc].learnt)
 		default:
-			b.r.learn(b.r.conditions(b.mapped[outcome.loc].value, outcome.via == viaTruthy))
+			b.r.learn(b.r.conditions(b.place(outcome.loc), outcome.via == viaTruthy))
 		}
 	}
 }

@@ -1,6 +1,8 @@
 package taint
 
 import (
+	"slices"
+
 	"stile/internal/code/ir"
 	"stile/internal/code/model"
 )
@@ -63,6 +65,9 @@ func (r *run) libraryResult(api, named *model.API, c *call) value {
 		if r.holds(row, c) {
 			r.learn(r.one(atom{kind: kindWhen, safe: row.Rules}))
 		}
+	}
+	if row := r.matching(api.Rows(model.Shares), c); row != nil {
+		result = r.applyShare(row.Share, c, result)
 	}
 	if row := r.matching(rowsOf(api, named, model.Retypes), c); row != nil {
 		owner := r.ownerOf(c.receiver)
@@ -131,11 +136,27 @@ func (r *run) describedResult(api, named *model.API, c *call) (result value, des
 	}
 	if row := r.matching(rowsOf(api, named, model.Behaviors), c); row != nil {
 		if row.Field != "" {
-			return r.holding(row.Field, r.behave(row, c)), true
+			return r.behaveInto(row, c), true
 		}
 		return r.behave(row, c), true
 	}
 	return result, described
+}
+
+// behaveInto applies a behavior whose result is a field of an object. Such a call
+// returns whether or not its checks pass, and another field says which.
+func (r *run) behaveInto(row *model.Row, c *call) value {
+	known := r.facts
+	object := r.holding(row.Field, r.behave(row, c))
+	shown := r.keep(r.facts, func(fact *atom) bool { return !slices.Contains(known, *fact) })
+	r.facts = known
+	if field := row.Behavior.Passed; field != "" {
+		r.setField(object, field, r.whenTrue(shown))
+	}
+	if field := row.Behavior.Failed; field != "" {
+		r.setField(object, field, shown)
+	}
+	return object
 }
 
 func (r *run) sanitize(row *model.Row, c *call) value {

@@ -1,6 +1,7 @@
 package taint
 
 import (
+	"slices"
 	"strconv"
 
 	"stile/internal/code/ir"
@@ -33,6 +34,15 @@ func (r *run) elements(list value) ([]value, bool) {
 		items[i] = r.load(list, strconv.Itoa(i))
 	}
 	return items, known
+}
+
+// placed returns the first elements of a list, as far as this function or a slot knows their positions.
+func (r *run) placed(list value) []value {
+	var items []value
+	for fields := r.knownFields(list); slices.Contains(fields, strconv.Itoa(len(items))); {
+		items = append(items, r.load(list, strconv.Itoa(len(items))))
+	}
+	return items
 }
 
 func (r *run) isList(v value) bool {

@@ -28,7 +28,9 @@ const (
 	fieldOuter    = "(outer)"    // the variables of the next function out
 	fieldThis     = "(this)"     // a bound function's receiver
 	fieldArgs     = "(args)"     // a bound function's first arguments
+	fieldPromised = "(promised)" // marks a bound function that returns what it passes to a last callback
 	fieldIterated = "(iterated)" // any key of a map, or any element of anything else
+	fieldGiven    = "(given)"    // a deferred call's argument, as the call leaves it
 	fieldTuple    = "(tuple)"    // marks a function's several results
 )
 
@@ -48,6 +50,8 @@ type location struct {
 	// many is set where the location stands for several places, so a store cannot replace its value.
 	many    bool
 	written bool
+	// listed is set on a field that was read under a key which runs over some names.
+	listed  bool
 	shaped  bool
 	visited uint32
 	// exported is its place in the summary being made.

@@ -51,6 +51,9 @@ func (r *run) load(v value, field string) value {
 			} else if member.has(kindRef) {
 				held = r.keep(held, func(a *atom) bool { return !r.isOpenRef(a) && !r.isSourceAtom(a) })
 			}
+			if untouched && !member.has(kindRef) && r.sharesFields(a) {
+				held = r.gather(held, r.shared(field))
+			}
 			typed = r.with(typed, member...)
 		case a.kind == kindClass, a.kind == kindInstance && a.isType():
 			held = r.classMember(v, a, field, held)
@@ -81,20 +84,35 @@ func (r *run) index(v, key value) value {
 			return r.textBehavior(model.OpCharAt, operands{{value: v}, {value: key}}, nil)
 		}
 	}
-	if text := v.constant(); text != nil && text.literal == ir.String && key.constant() != nil {
-		if _, isPosition := key.integer(); isPosition {
-			return r.textBehavior(model.OpCharAt, operands{{value: v}, {value: key}}, nil)
-		}
-	}
 	if field, ok := r.fieldOf(v, key); ok {
 		return r.load(v, field)
 	}
-	element := r.load(v, ir.Element)
-	if r.isTrusted(v) {
+	element := r.loadAny(v, key)
+	if r.isAllowList(v, key) && !r.mayYield(v, key) {
 		// Finding the key in a fixed table shows that it is one of the table's.
 		return r.with(element, r.checked(key, r.models.All, flagTruthy)...)
 	}
 	return element
+}
+
+// loadAny reads v under a key that is not one constant. Where the key runs over
+// some names, only those fields of an input are read, so that a check of them leaves the rest unchecked.
+func (r *run) loadAny(v, key value) value {
+	input := r.onlyRef(v)
+	if input == 0 || r.isObject(input) || r.locs[input].root == rootGlobal || key.any(r.isSourceAtom) {
+		return r.load(v, ir.Element)
+	}
+	var fields value
+	for _, name := range key {
+		if field, ok := r.fieldOf(v, r.one(name)); ok && name.literal == ir.String {
+			fields = r.gather(fields, r.load(v, field))
+			r.locs[r.child(input, field)].listed = true
+		}
+	}
+	if len(fields) == 0 {
+		return r.load(v, ir.Element)
+	}
+	return fields
 }
 
 // fieldOf returns the field that a constant key names.
@@ -115,6 +133,19 @@ func (r *run) fieldOf(collection, key value) (string, bool) {
 // isTrusted reports whether a collection can serve as an allow-list.
 func (r *run) isTrusted(collection value) bool {
 	return !r.contents(collection).any(r.isSourceAtom)
+}
+
+// isAllowList reports whether finding x in a collection shows anything. It does not if x came out of it.
+func (r *run) isAllowList(collection, x value) bool {
+	return r.isTrusted(collection) && !collection.any(func(list *atom) bool {
+		return r.isOpenRef(list) && x.any(func(a *atom) bool { return a.carries() && r.isWithin(a.loc, list.loc) })
+	})
+}
+
+// mayYield reports whether a callback's parameter may be a key of a captured value that no slot describes.
+func (r *run) mayYield(table, key value) bool {
+	id := r.onlyRef(table)
+	return r.locs[id].root == rootEnv && len(r.locs[id].statics) == 0 && key.any(func(a *atom) bool { return a.carries() && r.locs[a.loc].root == rootParam })
 }
 
 // loadResult reads one of a call's several results. A library's first result has its data.
@@ -234,6 +265,9 @@ func (r *run) store(target argument, field string, v value) {
 		case kindClass:
 			r.storeGlobal(r.findMember(a.name, field).decls, v)
 		default:
+			if r.sharesFields(a) {
+				r.share(field, v)
+			}
 		}
 	}
 	if !isInternal(field) {

@@ -45,6 +45,7 @@ type Outline struct {
 	// Functions are the units of File.Funcs.
 	Functions []string
 
+	models  *model.Set
 	classes []string
 	sites   []siteIDs
 	vars    []variable
@@ -114,7 +115,7 @@ type unitTarget struct {
 // NewOutline indexes a file.
 func NewOutline(file *ir.File, models *model.Set) *Outline {
 	o := &Outline{
-		File: file, vars: make([]variable, len(file.Vars)), writes: make([]writeSite, 1),
+		File: file, models: models, vars: make([]variable, len(file.Vars)), writes: make([]writeSite, 1),
 		sites: make([]siteIDs, len(file.Funcs)), locals: make([]int32, len(file.Funcs)), usesEnv: make([]bool, len(file.Funcs)),
 		fields: map[fieldKey]*field{}, units: make(map[string]unitTarget, 2*len(file.Funcs)),
 	}
@@ -132,7 +133,7 @@ func NewOutline(file *ir.File, models *model.Set) *Outline {
 		o.bind(ir.Var(v), 0)
 	}
 	for _, fn := range file.Funcs {
-		o.findChanges(fn, models)
+		o.findChanges(fn)
 	}
 	for v := 1; v < len(file.Vars); v++ {
 		o.place(ir.Var(v))
@@ -231,10 +232,10 @@ func (o *Outline) bind(id ir.Var, depth int) {
 }
 
 // findChanges records the stores and configuring calls that belong to a variable's or a field's slot.
-func (o *Outline) findChanges(fn *ir.Func, models *model.Set) {
+func (o *Outline) findChanges(fn *ir.Func) {
 	for i := range fn.Instrs {
 		in := &fn.Instrs[i]
-		if in.Op != ir.OpStore && (in.Op != ir.OpCall || in.Name == "" || !models.Configures(in.Name)) {
+		if in.Op != ir.OpStore && (in.Op != ir.OpCall || in.Name == "" || !o.models.Configures(in.Name)) {
 			continue
 		}
 		name, base := in.Name, &fn.Instrs[in.X]

@@ -1,5 +1,10 @@
 package taint
 
+import (
+	"strconv"
+	"strings"
+)
+
 // Output is what solving a function adds to the result of a scan.
 type Output struct {
 	Flows  []Flow
@@ -13,12 +18,32 @@ type Output struct {
 // MethodUse marks a call of a method whose receiver is not known.
 func MethodUse(name string) string { return "." + name }
 
+// GuardedUse stands in for a function's own mark, where sources are checked before each call of it.
+func GuardedUse(unit string) string { return "?" + unit }
+
+func checkUse(unit, label, name string, rule int) string {
+	return strings.Join([]string{GuardedUse(unit), label, name, strconv.Itoa(rule)}, separator)
+}
+
+// CheckUses returns the marks which say that a caller checked the flow's source, or something that holds it.
+func (f *Flow) CheckUses(rule int) []string {
+	marks := []string{checkUse(f.Unit, f.Label, "", rule)}
+	for i, c := range f.Name + "." {
+		if c == '.' {
+			marks = append(marks, checkUse(f.Unit, f.Label, f.Name[:i], rule))
+		}
+	}
+	return marks
+}
+
 // ParameterUse marks that a threat model's row found a parameter.
 func ParameterUse(mark string) string { return ":" + mark }
 
 // Flow is untrusted data that reaches a sink.
 type Flow struct {
 	Sink int // index in model.Set.Sinks
+	// Unit is the function in which the source meets the way to the sink.
+	Unit string
 	// Trace starts at the source and ends at the sink.
 	Trace []Site
 	// Label and Name say what the source is: a "query parameter" called "sort".

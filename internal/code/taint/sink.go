@@ -177,9 +177,12 @@ func (r *run) textIn(v value) value {
 }
 
 func (r *run) report(index int, site Site, a *atom) {
-	root := r.rootOf(a.loc)
-	label, _, _ := strings.Cut(r.locs[root].field, "\x00")
-	r.addFlow(index, site, a, Flow{Label: label, Name: r.fieldPath(a.loc)})
+	r.addFlow(index, site, a, Flow{Label: r.labelOf(a.loc), Name: r.fieldPath(a.loc)})
+}
+
+func (r *run) labelOf(source locID) string {
+	label, _, _ := strings.Cut(r.locs[r.rootOf(source)].field, "\x00")
+	return label
 }
 
 // fieldPath names a location by its fields below the root.
@@ -197,7 +200,7 @@ func (r *run) fieldPath(id locID) string {
 // addFlow keeps the best flow for each source and sink.
 func (r *run) addFlow(index int, site Site, a *atom, flow Flow) {
 	sink := r.models.Sinks[index]
-	flow.Sink = index
+	flow.Sink, flow.Unit = index, r.unit
 	flow.Guessed = a.has(flagGuessed) || a.has(flagHinted) && sink.Mask()&r.models.Numbers == 0 || sink.Confidence == finding.MediumConfidence ||
 		a.has(flagUnsureHost) && sink.Mask()&r.models.URL != 0
 	flow.Trace = append(flow.Trace, a.trace.sites()...)

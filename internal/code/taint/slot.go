@@ -158,7 +158,7 @@ func (r *run) exportSlot(held value, traits slotTraits) *Summary {
 		case a.describes():
 			return true
 		case a.kind == kindWhen:
-			return false
+			return traits.keepsSources && r.checksSource(a)
 		case r.isSourceAtom(a):
 			// A slice skips the guards that a function has around its assignment.
 			if _, name := SplitUnit(a.trace.first().Unit); name != unitFunction {
@@ -241,7 +241,7 @@ func (r *run) adopt(id locID, slot *Summary, v value) {
 		switch {
 		case a.kind == kindRef && slot.locs[a.loc].root == rootObject:
 			r.locs[id].statics = append(r.locs[id].statics, staticObject{slot, a.loc})
-		case a.carries():
+		case a.carries() || a.kind == kindWhen:
 			shape = r.with(shape, b.value(r.one(a))...)
 		default:
 			if a.loc = standIn(a.loc); a.kind == kindFunc {

@@ -63,6 +63,8 @@ type run struct {
 	slice *slice
 	// closing is set while the calls that no caller has resolved get their fallback.
 	closing bool
+	// handling is set while a handler is called as its library would.
+	handling bool
 
 	site Site // of the instruction being executed
 	at   ir.Value
@@ -87,8 +89,12 @@ type run struct {
 	sinks    []pendingSink
 	deferred []deferredCall
 	closures value
-	output   Output
-	flows    map[flowKey]int
+	shares   []cell
+	// handedOn are the facts at each call that a handler made of the next one.
+	handedOn     []value
+	guardedCalls []guardedCall
+	output       Output
+	flows        map[flowKey]int
 }
 
 // memory is the part of a run that the next one reuses.

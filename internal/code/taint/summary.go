@@ -17,11 +17,13 @@ type Summary struct {
 
 	locs []summaryLoc // locs[0] is unused, and a parent comes before its children
 	// cells are the fields of its objects, grouped by object.
-	cells    []cell
-	results  []value
-	thrown   value
-	facts    value // what holds once it has returned
-	writes   []cell
+	cells   []cell
+	results []value
+	thrown  value
+	facts   value // what holds once it has returned
+	writes  []cell
+	// shares are what it leaves for other functions, with the key as the field.
+	shares   []cell
 	sinks    []pendingSink
 	deferred []deferredCall
 }
@@ -34,6 +36,7 @@ const (
 	summaryReassigned              // a slot that is assigned in several places, or may be
 	summaryStatic                  // a field that belongs to its class
 	summaryScalar                  // a field that cannot carry an injection
+	summaryReports                 // a function with flows of its own
 	summaryHinted                  // a field that is only declared to be so
 )
 

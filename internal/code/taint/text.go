@@ -163,5 +163,9 @@ func (r *run) normalize(parts ...value) value {
 	if len(parts) == 1 && strings.HasPrefix(r.outlineOf(parts[0]), "/"+hole) {
 		return r.mark(data, r.models.Path, 0)
 	}
+	// Only ".." takes a path out of its first folder, and it takes a backslash too to make a browser leave the site.
+	if len(parts) > 1 && hostAfter(r.outlineOf(parts[0])+"/") == hostFixed && parts[0].literal() != nil {
+		return r.mark(data, 0, flagUnsureHost)
+	}
 	return data
 }

@@ -11,6 +11,8 @@ type mapping struct {
 	known bool
 	// learnt is what holds after the deferred call whose result this is.
 	learnt value
+	// given is that call's first argument.
+	given value
 }
 
 func (b *instance) remember(id locID, v value) {
@@ -29,6 +31,10 @@ func (b *instance) place(id locID) value {
 	r, loc := b.r, &b.summary.locs[id]
 	var v value
 	switch {
+	case loc.root == rootDeferred && !b.isResumed(id):
+		return nil
+	case loc.field == fieldGiven:
+		v = b.mapped[loc.parent].given
 	case loc.parent != 0:
 		parent, site := b.place(loc.parent), r.site
 		if loc.site.Unit != "" {
@@ -53,13 +59,19 @@ func (b *instance) place(id locID) value {
 		if v, stored = r.stored(root); !stored {
 			v = r.ref(root)
 		}
-	case loc.root == rootDeferred:
-		return nil
 	default:
 		v = b.input(loc)
 	}
 	b.remember(id, v)
 	return v
+}
+
+// isResumed reports whether the deferred call that a location lies below has been made.
+func (b *instance) isResumed(id locID) bool {
+	for b.summary.locs[id].parent != 0 {
+		id = b.summary.locs[id].parent
+	}
+	return b.mapped != nil && b.mapped[id].known
 }
 
 // field reads a field for the callee. A builder's text is the value itself where that is no builder.

@@ -24,7 +24,8 @@ const (
 	kindClass                // the class name, whose variables are at loc
 	kindModule               // the project's scope name
 	kindFunc                 // the function name, whose variables are at loc; via holds what is bound to it
-	kindResolver             // a promise's callback, which stores into loc, or with none throws
+	kindResolver             // a promise's callback, which stores its argument at position via into loc, or with none throws
+	kindNext                 // what a handler calls to run the next one
 	kindWhen                 // if the value's truth is flagTruthy, then loc and via are safe
 	kindTruth                // the value's truth is known to be flagTruthy
 )

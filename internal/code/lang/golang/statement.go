@@ -3,6 +3,7 @@ package golang
 import (
 	"go/ast"
 	"go/token"
+	"slices"
 
 	"stile/internal/code/ir"
 )
@@ -152,7 +153,12 @@ func (l *lowerer) firstOfRange(s *ast.RangeStmt, collection ir.Value) ir.Value {
 			return l.Load(at, collection, ir.Element)
 		}
 	}
-	return l.Load(at, collection, ir.Key)
+	key := l.Load(at, collection, ir.Key)
+	// Which types a package's calls and fields have is not known here, but only a position gets one of these names.
+	if name, ok := s.Key.(*ast.Ident); ok && slices.Contains([]string{"i", "j", "idx", "index"}, name.Name) {
+		return l.Cast(at, key, scalarType)
+	}
+	return key
 }
 
 func (l *lowerer) switchStmt(s *ast.SwitchStmt, label string) {
