@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"stile/internal/code/ir"
+	"stile/internal/code/model"
 )
 
 type argument struct {
@@ -83,9 +84,11 @@ func (r *run) callValue(callee value, c *call) value {
 			targets = r.with(targets, r.keep(whole, (*atom).isCallable)...)
 		}
 	}
-	if targets.has(kindFunc) {
-		// A function's declared type, or the library call that it passed through, adds nothing.
-		targets = r.keep(targets, func(a *atom) bool { return a.kind != kindAPI || a.has(flagNamespace) })
+	if own := targets.has(kindFunc); own || callee.any(r.isOpenRef) {
+		// A function's declared type, or the library call that it passed through, adds nothing. Nor does a type that only converts.
+		targets = r.keep(targets, func(a *atom) bool {
+			return a.kind != kindAPI || a.has(flagNamespace) || !own && !hasBehavior(r.models.API(a.name), model.OpSame)
+		})
 	}
 	if len(targets) > 0 {
 		return r.either(len(targets), func(i int) value { return r.callTarget(&targets[i], c) })
@@ -182,7 +185,7 @@ func (r *run) unbind(fn *atom, c *call) *call {
 	if first := r.storedField(holder, fieldArgs); len(first) > 0 {
 		bound.args = append(r.appendArgument(nil, argument{value: first, spread: ir.SpreadElements}), c.args...)
 	} else if len(r.locs[holder].statics) > 0 {
-		bound.args = append(plainCall(r.placed(r.readField(holder, fieldArgs))...).args, c.args...)
+		bound.args = slices.Concat(plainCall(r.placed(r.readField(holder, fieldArgs))...).args, c.args)
 	}
 	return &bound
 }

@@ -15,6 +15,11 @@ func rowsOf(api, named *model.API, section model.Section) []*model.Row {
 	return named.Rows(section)
 }
 
+func hasBehavior(api *model.API, op model.Op) bool {
+	rows := api.Rows(model.Behaviors)
+	return len(rows) > 0 && rows[0].Op == op
+}
+
 // callLibrary applies the models of a call. The API may be nil, and may be hardened against some rules.
 func (r *run) callLibrary(api *model.API, c *call, hardened model.Mask) value {
 	var named *model.API

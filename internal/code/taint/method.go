@@ -175,8 +175,7 @@ func (r *run) callUntyped(c *call) value {
 	}
 	if open && (len(namesakes) > 0 || r.models.Notable(c.name) || !modelled && r.passesData(c)) {
 		// A schema that only a caller knows decides what is left of the data.
-		rows := named.Rows(model.Behaviors)
-		conforms := len(rows) > 0 && rows[0].Op == model.OpConform
+		conforms := hasBehavior(named, model.OpConform)
 		if result, ok := r.postpone(deferredCall{call: *c, needsData: len(namesakes) == 0 && !conforms}); ok {
 			if modelled && !conforms {
 				return r.gather(r.libraryResult(nil, named, c), result)
