@@ -26,7 +26,7 @@ sources:
     label: bound request data
 
 routes:
-  - {api: 'github.com/gin-gonic/gin.RouterGroup.{GET,POST,PUT,PATCH,DELETE,HEAD,OPTIONS,Any}', path: 0, handler: 1+, parameters: &context [{type: github.com/gin-gonic/gin.Context}]}
+  - {api: 'github.com/gin-gonic/gin.RouterGroup.{GET,POST,PUT,PATCH,DELETE,HEAD,OPTIONS,Any}', path: 0, handler: 1+, parameters: &context [{type: github.com/gin-gonic/gin.Context, next: true}]}
   - {api: 'github.com/gin-gonic/gin.RouterGroup.{Handle,Match}', path: 1, handler: 2+, parameters: *context}
 
 sinks:
@@ -46,6 +46,7 @@ hardeners:
   - {api: github.com/gin-gonic/gin.Context.Header, when: *contentType, unless: *markup, rules: xss}
 
 behaviors:
+  - {api: github.com/gin-gonic/gin.Context.Next, op: call, of: self.(next)}
   - {api: github.com/gin-gonic/gin.Context.Set, op: put, of: [self, 0, 1]}
   - {api: 'github.com/gin-gonic/gin.Context.{Get,MustGet,GetString}', op: get, of: [self, 0]}
   - {api: 'github.com/gin-gonic/gin.Context.{ClientIP,RemoteIP,FullPath,GetInt,GetInt64,GetUint,GetBool}', op: clean}

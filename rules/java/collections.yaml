@@ -77,6 +77,8 @@ behaviors:
   - {api: '*.anyMatch', op: some, of: [self, 0]}
   - {api: '*.noneMatch', op: none, of: [self, 0]}
   - {api: java.util.stream.Stream.collect, when: {arg: 0, type: 'java.util.stream.Collectors.joining()'}, op: join, of: [0, self]}
+  - {api: java.util.stream.Stream.collect, when: {arg: 0, type: java.util.stream.Collectors.toMap()}, op: each, of: [self, 0]}
+  - {api: java.util.stream.Collectors.toMap, op: same, of: [0, 1]}
   - {api: java.util.stream.Stream.collect, op: copy, of: self}
   - {api: java.util.stream.Collectors.joining, op: same, of: 0}
 

@@ -28,7 +28,8 @@ guards:
   # Digits and arithmetic signs cannot name anything.
   - {api: '*.test', when: {arg: self, matches: '^/\^\[(\\[ds]|\\?[-0-9+*/().%,^ ])+\][+*]\$$'}, args: 0, rules: code-injection}
   - {api: isNaN, args: 0, outcome: falsy}
-  - {api: '*.includes', when: {arg: 0, is: ['..', '../', '/']}, args: self, outcome: falsy, rules: path-traversal}
+  # A path that has been joined has no ".." left to find.
+  - {api: '*.includes', when: {arg: 0, is: ['..', '../', '/']}, unless: {arg: self, type: 'path.{join,resolve}()'}, args: self, outcome: falsy, rules: path-traversal}
 behaviors:
   # Numbers
   - {api: '{Number,BigInt,Boolean,parseInt,parseFloat,isNaN,isFinite,Date}', op: number, of: 0+}
@@ -62,7 +63,7 @@ behaviors:
   - {api: Array.from, when: {arg: 1}, op: transform, of: [0, 1]}
   - {api: '{Array.from,Array.fromAsync,Set,WeakSet,structuredClone}', op: copy, of: 0}
   - {api: '{Map,WeakMap}', unless: {arg: 0}, op: map}
-  - {api: '{Map,WeakMap,Object.fromEntries}', op: derive, of: 0}
+  - {api: '{Map,WeakMap,Object.fromEntries}', op: fromEntries, of: 0}
   - {api: '*.{push,add}', op: append, of: [self, 0+]}
   - {api: '*.unshift', op: insert, of: [self, 0+]}
   - {api: '*.splice', op: insert, of: [self, 2+]}

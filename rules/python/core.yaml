@@ -64,7 +64,7 @@ behaviors:
   - {api: '*.startswith', op: startsWith, of: [self, 0]}
   - {api: '*.endswith', op: endsWith, of: [self, 0]}
   - {api: 'string.Template', op: same, of: 0}
-  - {api: '*.{substitute,safe_substitute}', op: derive, of: [self, '*']}
+  - {api: '*.{substitute,safe_substitute}', op: concat, of: [self, '*']}
   - {api: 'io.{StringIO,BytesIO}', op: builder, of: 0}
   - {api: 'io.{StringIO,BytesIO}.{write,writelines}', op: write, of: [self, 0]}
   - {api: '*.{read,readline,readlines,getvalue}', op: derive, of: self}
@@ -131,9 +131,9 @@ behaviors:
   - {api: [asyncio.to_thread, anyio.to_thread.run_sync, '{starlette,fastapi}.concurrency.run_in_threadpool', '*.{submit,add_task}'], op: call, of: [0, 1+]}
   - {api: '*.run_in_executor', op: call, of: [1, 2+]}
   - {api: '*.result', op: same, of: self}
-  - {api: [threading.Thread, multiprocessing.Process], op: apply, of: [target, self, args]}
+  - {api: [threading.Thread, multiprocessing.Process], op: apply, of: [target, self, args, kwargs]}
   - {api: 'asgiref.sync.{sync_to_async,async_to_sync}', op: same, of: 0}
   # Celery runs a task with the arguments of these calls.
   - {api: celery.BindingDecorator, op: partial, of: [0, self]}
   - {api: '*.delay', op: call, of: [self, 0+]}
-  - {api: '*.apply_async', op: apply, of: [self, self, 0|args]}
+  - {api: '*.apply_async', op: apply, of: [self, self, 0|args, 1|kwargs]}

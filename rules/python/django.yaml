@@ -25,7 +25,7 @@ types:
 sources:
   - {api: [django.http.HttpRequest.GET, rest_framework.request.Request.query_params], label: query parameter}
   - {api: [django.http.HttpRequest.POST, django.forms.BoundForm.cleaned_data], label: form field}
-  - {api: ['django.http.HttpRequest.{body,read()}', rest_framework.request.Request.data], label: request body}
+  - {api: ['django.http.HttpRequest.{body,read()}', rest_framework.request.Request.data, rest_framework.BoundSerializer.validated_data], label: request body}
   - {api: django.http.HttpRequest.FILES, label: uploaded file, safeFor: path-traversal}
   - {api: django.http.HttpRequest.COOKIES, label: cookie}
   - {api: 'django.http.HttpRequest.{headers,META}', label: request header, safeFor: open-redirect}
@@ -46,6 +46,7 @@ routes:
 callbacks:
   - {extends: django.views.View, function: [get_success_url, get_redirect_url], returns: {rule: open-redirect, fix: &local 'Check the target with url_has_allowed_host_and_scheme(target, allowed_hosts={request.get_host()}), or redirect to a view by its name.'}}
   - {extends: django.views.View, function: form_valid, parameters: [{type: django.forms.BoundForm}]}
+  - {extends: django.views.View, function: [perform_create, perform_update], parameters: [{type: rest_framework.BoundSerializer}]}
   # Commands get their arguments from whoever runs them.
   - {extends: 'django.core.management{,.base}.BaseCommand', function: handle}
 

@@ -48,6 +48,8 @@ guards:
   - {api: pathlib.ResolvedPath.relative_to, args: self, outcome: returns, rules: path-traversal}
 
 behaviors:
+  # The names in an archive have passed no check that its own name did.
+  - {api: zipfile.ZipFile, when: {arg: 0, type: io.IOBase}, op: decode, of: 0}
   - {api: ['*.(/)', 'pathlib.Path.{(/),joinpath,with_name,with_suffix,with_stem}'], op: derive, of: [self, 0+]}
   - {api: [pathlib.Path, os.path.join], when: {arg: 1}, op: derive, of: 0+}
   - {api: [pathlib.Path, os.path.join, 'os.path.{expanduser,normcase}'], op: tidy, of: 0}

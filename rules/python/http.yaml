@@ -35,7 +35,7 @@ behaviors:
   - {api: ['http.Client.{get,post,put,patch,delete,head,options,request,stream,send}', aiohttp.request, 'urllib3.{request,urlopen}', 'urllib.request.{urlopen,urlretrieve,build_opener().open}'], op: clean}
   - {api: [urllib.request.Request, 'urllib.parse.{urlparse,urlsplit}', '{httpx,yarl}.URL', urllib3.util.parse_url], op: same, of: 0|url}
   - {api: '*.geturl', op: same, of: self}
-  - {api: ['*.{hostname,netloc}', '{httpx,yarl}.URL.host', urllib3.util.parse_url().host], op: host, of: self, read: true}
+  - {api: ['*.{host,hostname,netloc}', '{httpx,yarl}.URL.host', urllib3.util.parse_url().host], op: host, of: self, read: true}
   - {api: 'urllib.parse.{unquote,unquote_plus,unquote_to_bytes,parse_qs,parse_qsl}', op: decode, of: 0}
   - {api: 'urllib.parse.{urljoin,urlunparse,urlunsplit}', op: derive, of: 0+}
   - {api: 'socket.{gethostbyname,getaddrinfo}', op: derive, of: 0}

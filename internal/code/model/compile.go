@@ -275,6 +275,9 @@ func (c *compiler) handler(h *Handler, isRoute bool) {
 		row.Returns, row.ReturnMatch, row.ReturnBar = &returns, c.pattern(returns.Matches), c.pattern(returns.Unless)
 		row.ReturnSink = c.sink(Sink{Rule: returns.Rule, TextOnly: true, Fix: returns.Fix})
 	}
+	if h.Provides {
+		c.Providers = append(c.Providers, row)
+	}
 	if len(h.API) > 0 {
 		c.require(len(h.Handler) > 0, "handler")
 		c.add(h.Match, Callbacks, &Row{Ports: c.ports(h.Handler), Handler: row})

@@ -52,6 +52,7 @@ const (
 	OpKeys
 	OpValues
 	OpEntries
+	OpFromEntries
 	OpIterate
 	OpSlice
 	OpConform
@@ -81,7 +82,7 @@ var opNames = []string{
 	"pattern", "charAt", "length", "normalize", "capture", "host",
 	"equals", "contains", "empty", "startsWith", "endsWith", "search", "matchStart", "matchWhole",
 	"list", "map", "copy", "append", "insert", "extend", "assign", "get", "put", "remove", "pop", "shift", "clear",
-	"element", "keys", "values", "entries", "iterate", "slice", "conform",
+	"element", "keys", "values", "entries", "fromEntries", "iterate", "slice", "conform",
 	"call", "callOn", "apply", "bind", "partial", "promisify", "each", "transform", "then", "promise", "catch", "keep",
 	"filter", "find", "some", "none", "every", "reduce",
 }

@@ -20,6 +20,8 @@ type Set struct {
 
 	// Entries are the routes and callbacks that are known by looking at the function.
 	Entries []*HandlerRow
+	// Providers are the callbacks that stand for what their handler returns.
+	Providers []*HandlerRow
 	// ParameterSources are the sources that name a parameter or its annotation.
 	ParameterSources []*Row
 

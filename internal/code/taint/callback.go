@@ -20,6 +20,9 @@ func (r *run) functionBehavior(op model.Op, o operands, c *call) value {
 		return r.callValue(first, &call{receiver: argument{value: o.at(1)}, args: o.from(2)})
 	case model.OpApply:
 		args := r.appendArgument(nil, argument{value: o.at(2), spread: ir.SpreadElements})
+		if keywords := o.at(3); len(keywords) > 0 {
+			args = append(args, argument{value: keywords, spread: ir.SpreadFields})
+		}
 		return r.callValue(first, &call{receiver: argument{value: o.at(1)}, args: args})
 	case model.OpBind:
 		return r.bindAll(first, o.at(1), o.from(2))
@@ -112,7 +115,7 @@ func (r *run) iterate(op model.Op, o operands) value {
 	case model.OpTransform:
 		return r.listOf(result)
 	case model.OpFilter:
-		kept := r.listOf(r.refine(element, passed))
+		kept := r.listOf(r.refineEntry(element, passed))
 		r.setField(kept, fieldLength, r.with(r.allFail(collection, element, result), atom{}))
 		return kept
 	case model.OpFind:
@@ -128,6 +131,16 @@ func (r *run) iterate(op model.Op, o operands) value {
 		r.learn(checked)
 		return collection
 	}
+}
+
+// refineEntry is refine, for an element that may be a map's key and value.
+func (r *run) refineEntry(element, facts value) value {
+	pair, known := r.elements(element)
+	if !known || len(pair) != 2 || len(facts) == 0 {
+		return r.refine(element, facts)
+	}
+	types := r.keep(element, (*atom).describes)
+	return r.with(r.newList(r.refine(pair[0], facts), r.refine(pair[1], facts)), types...)
 }
 
 // allChecked returns what holds for a collection if facts hold for each of its elements.

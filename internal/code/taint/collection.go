@@ -39,6 +39,14 @@ func (r *run) collectionBehavior(op model.Op, o operands, c *call) value {
 		return r.listOf(r.load(collection, ir.Element))
 	case model.OpEntries:
 		return r.listOf(r.newList(r.load(collection, ir.Key), r.load(collection, ir.Element)))
+	case model.OpFromEntries:
+		entry := r.load(collection, ir.Element)
+		if !r.isList(entry) {
+			return r.derive(r.salt(), 0, 0, collection)
+		}
+		made := r.ref(r.newObject())
+		r.storeIndex(argument{value: made}, r.load(entry, "0"), r.load(entry, "1"))
+		return made
 	case model.OpIterate:
 		if _, known := r.lengthOf(collection); known {
 			return collection

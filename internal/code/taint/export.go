@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"stile/internal/code/ir"
+	"stile/internal/code/model"
 )
 
 // exporter copies values out of a run, into a summary.
@@ -146,7 +147,8 @@ func (r *run) exportFunction(results []value) *Summary {
 	s := e.summary
 	s.name, s.funcFlags = r.dottedName(), r.fn.Flags
 	for i, p := range r.fn.Params {
-		s.params = append(s.params, summaryParam{p.Name, p.Gathers, r.isBindable(i), r.paramSite(i)})
+		injected := slices.ContainsFunc(r.models.Providers, func(row *model.HandlerRow) bool { return r.isExempt(&p, row) })
+		s.params = append(s.params, summaryParam{p.Name, p.Gathers, !injected && r.isBindable(i), r.paramSite(i)})
 	}
 	returns := r.live
 	if returns {

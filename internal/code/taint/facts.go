@@ -54,7 +54,8 @@ func (r *run) applies(fact, a *atom) bool {
 	switch {
 	case fact.loc == 0:
 		return true
-	case a.kind == kindAPI, fact.flags&confining&^a.flags != 0:
+	case a.kind == kindAPI, fact.has(confining):
+		// Only a caller knows whether what was checked was already a host or a normalized path.
 		return false
 	case fact.via != 0:
 		return fact.loc == a.loc && fact.via == a.via

@@ -23,10 +23,13 @@ func (r *run) handlerArgument(e entry, position int, p *summaryParam) value {
 	}
 	switch {
 	case position >= len(e.chained):
-	case passed.Next:
+	case passed.Next && passed.Type == "":
 		v = r.one(atom{kind: kindNext})
 	default:
 		v = r.with(v, atom{kind: kindRef, loc: e.chained[position]})
+		if passed.Next {
+			r.setField(v, fieldNext, r.one(atom{kind: kindNext}))
+		}
 	}
 	if passed.Source != "" {
 		source := r.one(r.labelledSource(passed.Source, p.site.Unit))
@@ -69,6 +72,9 @@ func (r *run) callHandlers(row *model.Row, c *call) value {
 		for i := 0; i < len(functions) && r.slice == nil; i++ {
 			results = r.gather(results, r.callHandler(e, &functions[i]))
 		}
+		if row.Handler.Provides && link.has(kindClass) && r.slice == nil {
+			results = r.provideInstance(e, &r.keep(link, func(a *atom) bool { return a.kind == kindClass })[0])
+		}
 		if e.chained != nil {
 			r.passOn(link)
 		}
@@ -81,6 +87,19 @@ func (r *run) callHandlers(row *model.Row, c *call) value {
 		return r.with(results, r.keep(r.load(results, ir.Element), (*atom).isType)...)
 	}
 	return handlers
+}
+
+// provideInstance makes an instance from a request: by its constructor's parameters, or else by its fields.
+func (r *run) provideInstance(e entry, class *atom) value {
+	for _, decl := range r.findMember(class.name, ir.Constructor).decls {
+		if summary := r.summary(decl.Unit); summary != nil {
+			c := r.handlerCall(e, summary.params)
+			c.kind = ir.New
+			return r.construct(class, c)
+		}
+	}
+	bound := r.handlerArgument(e, len(e.row.Parameters), &summaryParam{bindable: true, site: r.site})
+	return r.with(bound, atom{kind: kindInstance, name: class.name})
 }
 
 func (r *run) handlerCall(e entry, params []summaryParam) *call {

@@ -31,6 +31,7 @@ const (
 	fieldPromised = "(promised)" // marks a bound function that returns what it passes to a last callback
 	fieldIterated = "(iterated)" // any key of a map, or any element of anything else
 	fieldGiven    = "(given)"    // a deferred call's argument, as the call leaves it
+	fieldNext     = "(next)"     // the function that runs the next handler
 	fieldTuple    = "(tuple)"    // marks a function's several results
 )
 

@@ -51,13 +51,13 @@ func (r *run) load(v value, field string) value {
 			} else if member.has(kindRef) {
 				held = r.keep(held, func(a *atom) bool { return !r.isOpenRef(a) && !r.isSourceAtom(a) })
 			}
-			if untouched && !member.has(kindRef) && r.sharesFields(a) {
-				held = r.gather(held, r.shared(field))
-			}
 			typed = r.with(typed, member...)
 		case a.kind == kindClass, a.kind == kindInstance && a.isType():
 			held = r.classMember(v, a, field, held)
 		}
+	}
+	if untouched && !typed.has(kindRef) && v.any(r.sharesFields) {
+		held = r.gather(held, r.shared(field))
 	}
 	if isElement(field) && len(typed) > 0 && !typed.any(func(a *atom) bool { return !r.isScalarType(a) }) {
 		held = r.asScalar(held)

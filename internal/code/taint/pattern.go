@@ -165,6 +165,9 @@ func sampleOf(re *syntax.Regexp) (sample string, whole bool) {
 		if p.chars.intersects(charsOf(`/\@:?#`)) || re.Op != syntax.OpAlternate && re.Op != syntax.OpQuest && p.chars.intersects(charsOf(".")) {
 			return "", false
 		}
+		if re.Op == syntax.OpCharClass || re.Op == syntax.OpPlus {
+			return "x", true
+		}
 		return "", true
 	}
 }

@@ -65,13 +65,20 @@ func (o *Outline) keyName(fn *ir.Func, key ir.Value) string {
 	}
 }
 
-// sharesFields reports whether an atom is a library object whose fields are shared.
+// sharesFields reports whether an atom is a library object whose fields are shared, or extends one.
 func (r *run) sharesFields(a *atom) bool {
-	if a.kind != kindAPI || !a.isType() || !r.models.SharesFields {
-		return false
+	shares := func(api string) bool {
+		rows := r.models.API(api).Rows(model.Shares)
+		return len(rows) > 0 && len(rows[0].Share.Key) == 0
 	}
-	rows := r.models.API(a.name).Rows(model.Shares)
-	return len(rows) > 0 && len(rows[0].Share.Key) == 0
+	switch {
+	case !r.models.SharesFields || !a.isType():
+		return false
+	case a.kind == kindAPI:
+		return shares(a.name)
+	default:
+		return slices.ContainsFunc(r.ancestry(a.name), func(base classInfo) bool { return base.api && shares(base.unit) })
+	}
 }
 
 // applyShare leaves a call's value under its key, or adds what others left there to its result.

@@ -68,6 +68,10 @@ func (r *run) hasOpenProgram(row *model.Row, c *call) bool {
 func (r *run) words(args []argument) []value {
 	var words []value
 	for _, arg := range args {
+		// A copy of a list that is only a parameter has that list's words.
+		if copied := r.storedField(r.onlyRef(arg.value), fieldSpread); len(copied) > 0 && r.locs[r.onlyRef(arg.value)].children == 1 {
+			arg.value = copied
+		}
 		if !r.isList(arg.value) && arg.spread == ir.NoSpread {
 			words = append(words, arg.value)
 			continue

@@ -122,7 +122,7 @@ func (l *lowerer) parameters(list node, hasReceiver bool) []parameter {
 				p.pattern = cmp.Or(l.expression(patternArgument(extra)), p.pattern)
 			}
 			if !isConstant(extra) {
-				p.defaults = append(p.defaults, l.expression(extra))
+				p.defaults = append(p.defaults, l.parameterDefault(extra, annotation))
 			}
 		}
 		params = append(params, p)
@@ -135,6 +135,20 @@ func (l *lowerer) parameters(list node, hasReceiver bool) []parameter {
 		l.Receiver(name)
 	}
 	return params
+}
+
+// parameterDefault lowers a parameter's default or metadata. A dependency that names nothing is of the declared class.
+func (l *lowerer) parameterDefault(n, annotation node) ir.Value {
+	if n.Kind() != "call" || lastName(n) != "Depends" || n.Field("arguments").Child(0).Exists() {
+		return l.expression(n)
+	}
+	if len(typeMetadata(annotation)) > 0 {
+		annotation = typeArguments(annotation.Child(0))[0]
+	}
+	if annotation.Kind() == "type" {
+		annotation = annotation.Child(0)
+	}
+	return l.Call(n.Span(), l.expression(n.Field("function")), ir.Arg{Value: l.expression(annotation)})
 }
 
 func (l *lowerer) bindParameters(params []parameter) {
