@@ -48,7 +48,7 @@ behaviors:
   - {api: '*.{get,elementAt}', when: {arg: 0}, op: get, of: [self, 0]}
   - {api: '*.{getOrDefault,getProperty}', op: get, of: [self, 0, 1]}
   - {api: '*.get', op: same, of: self}
-  - {api: '*.computeIfAbsent', op: call, of: [1, 0]}
+  - {api: '*.computeIfAbsent', op: getOrPut, of: [self, 0, 1]}
   - {api: '*.remove', when: {arg: 0}, op: remove, of: [self, 0]}
   - {api: [java.util.Stack.pop, '*.{removeLast,pollLast}'], op: pop, of: self}
   - {api: '*.{remove,poll,pollFirst,removeFirst}', op: shift, of: self}

@@ -67,7 +67,8 @@ behaviors:
 
   - {api: '*.concat', op: concat, of: [self, 0]}
   - {api: java.lang.String.format, when: {arg: 0, type: 'java.util.Locale.*'}, op: format, of: [1, 2+]}
-  - {api: [java.lang.String.format, java.text.MessageFormat.format], op: format, of: [0, 1+]}
+  - {api: java.lang.String.format, op: format, of: [0, 1+]}
+  - {api: java.text.MessageFormat.format, op: formatBraces, of: [0, 1+]}
   - {api: '*.formatted', op: format, of: [self, 0+]}
   - {api: java.lang.String.join, when: {arg: 2}, op: concat, of: [1, 0, 2+]}
   - {api: java.lang.String.join, op: join, of: [0, 1]}

@@ -55,7 +55,7 @@ behaviors:
   - {api: '*.(part)', op: derive, of: self, read: true}
   - {api: '*.{split,rsplit,splitlines,partition,rpartition,removeprefix,removesuffix,zfill,ljust,rjust,center,swapcase,expandtabs,translate}', op: derive, of: self}
   - {api: '{repr,ascii,format,chr}', op: derive, of: 0}
-  - {api: '*.{format,format_map}', op: format, of: [self, '*']}
+  - {api: '*.{format,format_map}', op: formatBraces, of: [self, '*']}
   - {api: '*.join', op: join, of: [self, 0]}
   # As in name.replace("_", "").isalnum(), which is a check of name.
   - {api: '*.replace', when: [{arg: 0, is: [_, '-', .]}, {arg: 1, matches: '^$'}], op: tidy, of: self}
@@ -106,7 +106,7 @@ behaviors:
   # Werkzeug's request dictionaries convert the value with `type`.
   - {api: '*.{get,getlist}', when: {arg: type, type: [int, float, bool, uuid.UUID]}, op: number, of: self}
   - {api: '*.{get,getlist,get_all,getall,getone}', op: get, of: [self, 0|key, 1|default]}
-  - {api: '*.setdefault', op: put, of: [self, 0, 1]}
+  - {api: '*.setdefault', op: getOrPut, of: [self, 0, 1]}
   - {api: '*.pop', when: {arg: 0}, op: remove, of: [self, 0]}
   - {api: '*.pop', op: pop, of: self}
   - {api: '*.popleft', op: shift, of: self}

@@ -87,7 +87,7 @@ behaviors:
   - {api: django.db.models.Model.objects, op: conform, of: self, read: true}
   - {api: 'django.db.models.QuerySet.*', op: conform, of: self}
   - {api: 'django.shortcuts.{,a}get_object_or_404', op: conform, of: 0}
-  - {api: 'django.conf.settings.*.format', op: format, of: [self, '*']}
+  - {api: 'django.conf.settings.*.format', op: formatBraces, of: [self, '*']}
   - {api: '*.pk', op: number, of: self, read: true}
   - {api: django.forms.Form.cleaned_data, op: same, of: self, read: true}
   - {api: rest_framework.serializers.Serializer.validated_data, op: conform, of: [self, self.data], read: true}

@@ -15,6 +15,7 @@ const (
 	OpExit
 	OpConcat
 	OpFormat
+	OpFormatBraces
 	OpJoin
 	OpBuilder
 	OpWrite
@@ -44,6 +45,7 @@ const (
 	OpAssign
 	OpGet
 	OpPut
+	OpGetOrPut
 	OpRemove
 	OpPop
 	OpShift
@@ -78,10 +80,10 @@ const (
 
 var opNames = []string{
 	"same", "tidy", "derive", "decode", "number", "clean", "error", "exit",
-	"concat", "format", "join", "builder", "write", "replace", "replaceFirst", "replacePattern",
+	"concat", "format", "formatBraces", "join", "builder", "write", "replace", "replaceFirst", "replacePattern",
 	"pattern", "charAt", "length", "normalize", "capture", "host",
 	"equals", "contains", "empty", "startsWith", "endsWith", "search", "matchStart", "matchWhole",
-	"list", "map", "copy", "append", "insert", "extend", "assign", "get", "put", "remove", "pop", "shift", "clear",
+	"list", "map", "copy", "append", "insert", "extend", "assign", "get", "put", "getOrPut", "remove", "pop", "shift", "clear",
 	"element", "keys", "values", "entries", "fromEntries", "iterate", "slice", "conform",
 	"call", "callOn", "apply", "bind", "partial", "promisify", "each", "transform", "then", "promise", "catch", "keep",
 	"filter", "find", "some", "none", "every", "reduce",

@@ -107,7 +107,9 @@ func (r *run) textBehavior(op model.Op, o operands, c *call) value {
 	case model.OpConcat:
 		return r.concat(r.elementsOf(o)...)
 	case model.OpFormat:
-		return r.format(o.at(0), o.from(1), c)
+		return r.format('%', o.at(0), o.from(1), c)
+	case model.OpFormatBraces:
+		return r.format('{', o.at(0), o.from(1), c)
 	case model.OpJoin:
 		if len(o) > 2 {
 			return r.joinText(o.at(0), r.gatherElements(o.from(1)))

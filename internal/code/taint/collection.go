@@ -118,7 +118,7 @@ func (r *run) sliceOf(v, from, to value) value {
 // change applies a behavior that changes its first operand.
 func (r *run) change(op model.Op, o operands, c *call) value {
 	target := o[0]
-	if op <= model.OpAssign || op == model.OpPut {
+	if op <= model.OpAssign || op == model.OpPut || op == model.OpGetOrPut {
 		target.value = r.mutable(target)
 	}
 	collection := target.value
@@ -145,6 +145,14 @@ func (r *run) change(op model.Op, o operands, c *call) value {
 		r.assignKeywords(collection, c)
 	case model.OpPut:
 		r.storeIndex(target, o.at(1), o.at(2))
+	case model.OpGetOrPut:
+		fallback := o.at(2)
+		if fallback.has(kindFunc) {
+			fallback = r.callSometimes(fallback, o.at(1))
+		}
+		held := r.gather(r.index(collection, o.at(1)), fallback)
+		r.storeIndex(target, o.at(1), held)
+		return held
 	case model.OpClear:
 		r.clear(collection)
 	case model.OpPop:

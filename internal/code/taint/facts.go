@@ -120,7 +120,12 @@ func (r *run) outcome(v value, truthy bool) value {
 	if truthy {
 		return r.with(r.conditions(v, true), r.verdict(v, viaTruthy)...)
 	}
-	return r.with(r.with(r.conditions(v, false), r.verdict(v, viaFalsy)...), r.checked(v, r.models.All, 0)...)
+	emptied := v
+	if v.has(kindConst) {
+		// Data that a check let through is not what makes it falsy: the constant for a failed check is.
+		emptied = r.keep(v, func(a *atom) bool { return a.safe&r.models.All != r.models.All })
+	}
+	return r.with(r.with(r.conditions(v, false), r.verdict(v, viaFalsy)...), r.checked(emptied, r.models.All, 0)...)
 }
 
 // test returns a Boolean that has the truth of v, or with negate the opposite.

@@ -7,8 +7,8 @@ import (
 	"stile/internal/code/ir"
 )
 
-// format fills a template of printf or brace style.
-func (r *run) format(template value, args []argument, c *call) value {
+// format fills a template whose placeholders start with opener: printf or brace style.
+func (r *run) format(opener byte, template value, args []argument, c *call) value {
 	written := template.literal()
 	if written == nil && !template.any((*atom).carries) {
 		written = firstText(template)
@@ -17,7 +17,7 @@ func (r *run) format(template value, args []argument, c *call) value {
 		return r.concat(append([]value{template}, valuesOf(args)...)...)
 	}
 	if len(args) == 1 {
-		if items, known := r.elements(args[0].value); known && !strings.Contains(written.name, "{") {
+		if items, known := r.elements(args[0].value); known && opener == '%' {
 			args = plainCall(items...).args
 		}
 	}
@@ -25,7 +25,7 @@ func (r *run) format(template value, args []argument, c *call) value {
 	var parts []value
 	used, rest := 0, written.name
 	for {
-		before, p, after := nextPlaceholder(rest)
+		before, p, after := nextPlaceholder(opener, rest)
 		if parts = append(parts, r.literal(ir.String, before)); p == nil {
 			break
 		}
@@ -36,8 +36,8 @@ func (r *run) format(template value, args []argument, c *call) value {
 		}
 		parts = append(parts, filler)
 	}
-	// A template that was cut, or that is of another style, still gets all its arguments.
-	if written.kind == kindText || len(parts) == 1 {
+	// A template that was cut, or that is not understood, still gets all its arguments.
+	if written.kind == kindText || len(parts) == 1 || used > 0 && used < len(r.onwards(filling, 0)) {
 		parts = append(parts, valuesOf(r.onwards(filling, used))...)
 		for _, arg := range c.args {
 			if arg.name != "" || arg.spread == ir.SpreadFields {
@@ -81,11 +81,11 @@ type placeholder struct {
 	numeric, fromOne bool
 }
 
-func nextPlaceholder(template string) (before string, p *placeholder, after string) {
+func nextPlaceholder(opener byte, template string) (before string, p *placeholder, after string) {
 	for i := 0; i+1 < len(template); i++ {
 		rest := template[i+1:]
 		switch {
-		case template[i] != '%' && template[i] != '{':
+		case template[i] != opener:
 		case rest[0] == template[i]:
 			i++
 		case template[i] == '{':
