@@ -126,7 +126,9 @@ func analyse(o Options, s Snapshot, run func(*engine) (*outcome, []flow, error))
 		if !slices.ContainsFunc(s.Files, func(f Input) bool { return language.Role(f.Path) == lang.Source }) {
 			continue
 		}
-		all, reported, err := run(newEngine(language, o, shared))
+		e := newEngine(language, o, shared)
+		all, reported, err := run(e)
+		e.loading.Wait()
 		if err != nil {
 			return nil, err
 		}

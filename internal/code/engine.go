@@ -20,6 +20,8 @@ type engine struct {
 	index.Analysis
 	cache       *cache.Store
 	threatModel *model.File
+	// loading must be waited for, since it may write to the cache.
+	loading sync.WaitGroup
 }
 
 // progress adds up the work of all languages.
@@ -62,7 +64,7 @@ func (e *engine) inputs(s Snapshot) []Input {
 
 // openStore opens the cached states. Meanwhile it loads the models, which nearly every scan needs.
 func (e *engine) openStore() *index.Store {
-	go e.Models()
+	e.loading.Go(func() { e.Models() })
 	settings, _ := json.Marshal([]any{e.threatModel, e.EveryParameter})
 	return index.OpenStore(e.cache, fmt.Sprintf("%s-%016x", e.Language.Name(), xxh3.Hash(settings)))
 }
