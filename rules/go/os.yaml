@@ -32,6 +32,7 @@ sinks:
 sanitizers:
   - {api: ['{path,path/filepath}.{Base,Ext}', path/filepath.Localize, github.com/cyphar/filepath-securejoin.SecureJoin], rules: path-traversal}
   # Cleaning a path from the root drops every "..".
+  - {api: '{path,path/filepath}.Clean', when: {arg: 0, type: net/http.Request.URL.Path}, rules: path-traversal}
   - {api: '{path,path/filepath}.Join', when: {arg: 0, is: /}, rules: path-traversal}
   - {api: ['{github.com/alessio,al.essio.dev/pkg}/shellescape.{Quote,QuoteCommand}', github.com/kballard/go-shellquote.Join], rules: command-injection}
 
