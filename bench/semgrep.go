@@ -2,6 +2,7 @@ package main
 
 import (
 	"context"
+	"encoding/json"
 	"fmt"
 	"io/fs"
 	"os"
@@ -25,18 +26,35 @@ func (s *semgrep) resolve() (err error) {
 	return err
 }
 
+// semgrepRun is the time of one scan, and the number of files that Semgrep chose for it.
+type semgrepRun struct {
+	wall  time.Duration
+	files int
+}
+
 // timeScan scans dir with the security rules of the languages of the analysed files.
-func (s *semgrep) timeScan(ctx context.Context, l *lab, dir string, analysed []string) (time.Duration, error) {
+func (s *semgrep) timeScan(ctx context.Context, l *lab, dir string, analysed []string) (*semgrepRun, error) {
 	folders, err := securityRules(os.DirFS(s.rules), analysed)
 	if err != nil {
-		return 0, fmt.Errorf("%s: %w", s.rules, err)
+		return nil, fmt.Errorf("%s: %w", s.rules, err)
 	}
 	args := []string{"scan", "--metrics=off", "--disable-version-check", "--json", "--quiet"}
 	for _, folder := range folders {
 		args = append(args, "--config", filepath.Join(s.rules, folder))
 	}
 	run, err := measure(l.command(ctx, dir, s.program, args...))
-	return run.wall, err
+	if err != nil {
+		return nil, err
+	}
+	var report struct {
+		Paths struct {
+			Scanned []string `json:"scanned"`
+		} `json:"paths"`
+	}
+	if err := json.Unmarshal(run.stdout, &report); err != nil {
+		return nil, fmt.Errorf("output of Semgrep: %w", err)
+	}
+	return &semgrepRun{run.wall, len(report.Paths.Scanned)}, nil
 }
 
 func securityRules(rules fs.FS, analysed []string) ([]string, error) {

@@ -43,11 +43,13 @@ func TestSurveyCountsImporters(t *testing.T) {
 		"app/shop/a.py":             "from shop.db import run\nfrom shop.db import run as again\n",
 		"app/shop/b.py":             "from .db import run\n",
 		"app/c.py":                  "import shop.db\r\n",
+		"app/d.py":                  "from library.shop.db import run\n",
+		"other/shop/db.py":          "",
 		"web/lib/index.ts":          "",
 		"web/a.ts":                  "import {\n  x,\n} from './lib';\n",
 		"web/b.js":                  "const lib = require(\"./lib\");\n",
 		"internal/store/rows.go":    "",
-		"main.go":                   "import (\n\tdb \"example.com/app/internal/store\"\n)\n",
+		"main.go":                   "import (\n\tdb \"example.com/app/v2/internal/store\"\n)\n",
 		"src/com/acme/Orders.java":  "",
 		"src/com/other/Orders.java": "import com.acme.Orders;\n",
 	} {
@@ -63,8 +65,8 @@ func TestSurveyCountsImporters(t *testing.T) {
 			t.Errorf("%s has %d importers, want %d", name, got, want[name])
 		}
 	}
-	if s.lines != 14 {
-		t.Errorf("counted %d lines, want 14", s.lines)
+	if s.lines != 15 {
+		t.Errorf("counted %d lines, want 15", s.lines)
 	}
 	if popular, err := s.popularSite(); err != nil || popular.file != "app/shop/db.py" {
 		t.Errorf("the popular site is %+v, %v", popular, err)
@@ -107,7 +109,7 @@ func TestPercentiles(t *testing.T) {
 func TestTargetsAreMarked(t *testing.T) {
 	ms := func(n int) samples { return samples{time.Duration(n) * time.Millisecond} }
 	r := speedResult{
-		name: "app", parse: ms(100), cold: ms(400), warm: ms(9), firstDiff: ms(9), semgrep: 4 * time.Second, peakBytes: 2e9,
+		name: "app", parse: ms(100), cold: ms(400), warm: ms(9), firstDiff: ms(9), semgrep: &semgrepRun{4 * time.Second, 1}, peakBytes: 2e9,
 		edits: []editResult{
 			{site: &site{}, status: ms(2), diff: ms(50), hook: ms(1)},
 			{site: &site{}, status: ms(20), diff: ms(100), hook: ms(1), differs: true},

@@ -100,17 +100,25 @@ func TestBatchReportsWhatLoneScansWould(t *testing.T) {
 }
 
 func TestXastSettings(t *testing.T) {
-	for numbers, content := range map[bool][]byte{true: xastSettings, false: withoutNumbers(xastSettings)} {
+	project := files{
+		"a.py": []byte("def a(taint_src):\n    helper('')\nif __name__ == '__main__':\n    a(taint_src)\n"),
+		"b.js": []byte("function b(__taint_src) { helper('') }\nconst taint_src = 1;\nb(taint_src);\n"),
+		"c.go": []byte("func helper(taint_src string) {}\n"),
+	}
+	for _, numbers := range []bool{true, false} {
 		var settings struct {
 			ThreatModel model.File `yaml:"threatModel"`
 		}
-		decoder := yaml.NewDecoder(bytes.NewReader(content))
+		decoder := yaml.NewDecoder(bytes.NewReader(settingsFor(project, numbers)))
 		decoder.KnownFields(true)
 		if err := decoder.Decode(&settings); err != nil {
 			t.Fatal(err)
 		}
 		if rule := settings.ThreatModel.Rules[0]; rule.ID != xastRule || rule.Numbers != numbers {
 			t.Errorf("got %+v, want numbers %t", rule, numbers)
+		}
+		if got := settings.ThreatModel.Sources[0].Function; !slices.Equal(got, []string{"a", "b"}) {
+			t.Errorf("the sources are in %q, want a and b", got)
 		}
 	}
 }

@@ -5,11 +5,7 @@ import (
 	"cmp"
 	"errors"
 	"io/fs"
-	"path"
-	"regexp"
 	"slices"
-	"strings"
-	"sync"
 )
 
 // survey describes the files that a scan analysed.
@@ -19,17 +15,13 @@ type survey struct {
 	// lines counts those that are not blank.
 	lines int
 	sizes map[string]int
-	// imports counts the files that import each module, by moduleKey.
+	// imports counts the files that import each module, by moduleOf.
 	imports map[string]int
 }
 
-// importLine captures the module of an import in any of the languages: quoted, or dotted.
-var importLine = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?m)(?:\bfrom |\brequire\(|^import |^\t(?:\w+ )?)["']([\w@~./-]+)["'][);]*\r?$|^(?:from|import) ([\w.]+)(?: import|;|\r?$)`)
-})
-
 func takeSurvey(root fs.FS, names []string) (*survey, error) {
 	s := &survey{root: root, names: names, sizes: map[string]int{}, imports: map[string]int{}}
+	modules := indexModules(names)
 	for _, name := range names {
 		source, err := fs.ReadFile(root, name)
 		if err != nil {
@@ -41,38 +33,14 @@ func takeSurvey(root fs.FS, names []string) (*survey, error) {
 				s.lines++
 			}
 		}
-		for _, key := range importedKeys(name, source) {
-			s.imports[key]++
+		for _, module := range modules.importedBy(name, source) {
+			s.imports[module]++
 		}
 	}
 	return s, nil
 }
 
-func importedKeys(file string, source []byte) []string {
-	var keys []string
-	for _, match := range importLine().FindAllSubmatch(source, -1) {
-		module := cmp.Or(string(match[1]), strings.ReplaceAll(string(match[2]), ".", "/"))
-		if strings.HasPrefix(module, ".") || strings.HasPrefix(module, "/") {
-			module = path.Join(path.Dir(file), module)
-		}
-		keys = append(keys, moduleKey(module))
-	}
-	return distinct(keys)
-}
-
-// moduleKey keeps the last two parts of a module's path. That links most
-// imports to their files with no resolver, and only the choice of a file rests on it.
-func moduleKey(module string) string {
-	return path.Join(path.Base(path.Dir(module)), withoutExtension(path.Base(module)))
-}
-
-func (s *survey) importers(file string) int {
-	stem := withoutExtension(path.Base(file))
-	if path.Ext(file) == ".go" || stem == "index" || stem == "__init__" {
-		file = path.Dir(file)
-	}
-	return s.imports[moduleKey(file)]
-}
+func (s *survey) importers(file string) int { return s.imports[moduleOf(file)] }
 
 // typicalSite is in the first file, from the median size upwards, that has a site.
 func (s *survey) typicalSite() (*site, error) {

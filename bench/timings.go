@@ -44,8 +44,8 @@ type speedResult struct {
 	files, lines                 int
 	parse, cold, warm, firstDiff samples
 	peakBytes                    int64
-	// semgrep is 0 if it was not run.
-	semgrep time.Duration
+	// semgrep is nil if it was not run.
+	semgrep *semgrepRun
 	// differs is set if a warm full scan's result is not the cold one's.
 	differs bool
 	edits   []editResult
@@ -88,8 +88,9 @@ func fullScanTable(results []speedResult) *table {
 	for _, r := range results {
 		parse, cold := r.parse.median(), r.cold.median()
 		semgrep, lead, peak := "not run", "", "not known"
-		if r.semgrep > 0 {
-			semgrep, lead = milliseconds(r.semgrep), marked(ratio(r.semgrep, cold), r.semgrep >= minSemgrepPerCold*cold)
+		if peer := r.semgrep; peer != nil {
+			semgrep = fmt.Sprintf("%s (%d files)", milliseconds(peer.wall), peer.files)
+			lead = marked(ratio(peer.wall, cold), peer.wall >= minSemgrepPerCold*cold)
 		}
 		if r.peakBytes > 0 {
 			peak = marked(fmt.Sprint(r.peakBytes/1e6), r.peakBytes < maxPeakBytes)

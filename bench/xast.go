@@ -1,7 +1,6 @@
 package main
 
 import (
-	"bytes"
 	"context"
 	_ "embed"
 	"errors"
@@ -10,8 +9,10 @@ import (
 	"os"
 	"path"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/spf13/cobra"
 
@@ -19,7 +20,7 @@ import (
 )
 
 //go:embed xast.yaml
-var xastSettings []byte
+var xastSettings string
 
 const xastRule = "xast"
 
@@ -101,8 +102,8 @@ func (o xastOptions) judgeLanguage(ctx context.Context, l *lab, dir, name string
 	maps.DeleteFunc(s.cases, func(name string, _ files) bool { return !strings.Contains(name, o.match) })
 	batches := s.batches(o.isolate, language.packaged)
 
-	judge := func(settings []byte) ([]verdict, error) {
-		reported, err := s.reportedCases(ctx, batches, l.xastScanner(settings))
+	judge := func(numbers bool) ([]verdict, error) {
+		reported, err := s.reportedCases(ctx, batches, l.xastScanner(numbers))
 		var verdicts []verdict
 		for _, name := range slices.Sorted(maps.Keys(s.cases)) {
 			verdicts = append(verdicts, verdict{
@@ -112,25 +113,44 @@ func (o xastOptions) judgeLanguage(ctx context.Context, l *lab, dir, name string
 		}
 		return verdicts, err
 	}
-	if withNumbers, err = judge(xastSettings); err != nil {
+	if withNumbers, err = judge(true); err != nil {
 		return nil, nil, err
 	}
-	without, err = judge(withoutNumbers(xastSettings))
+	without, err = judge(false)
 	return withNumbers, without, err
 }
 
-func withoutNumbers(settings []byte) []byte {
-	return bytes.Replace(settings, []byte("numbers: true"), []byte("numbers: false"), 1)
+var (
+	// driver matches the end of a case's file, which makes the tainted value and starts the case.
+	driver = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`(?ms)^(?:func main\(|if __name__|(?:const|let|var) _*taint_src\b).*`)
+	})
+	call = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(\w+)\(`) })
+)
+
+// settingsFor limits the sources to the functions that a driver calls. Helpers name
+// their parameters the same way, and whether taint reaches those is what a case tests.
+func settingsFor(project files, numbers bool) []byte {
+	var entries []string
+	for _, content := range project {
+		for _, match := range call().FindAllSubmatch(driver().Find(content), -1) {
+			entries = append(entries, string(match[1]))
+		}
+	}
+	return []byte(strings.NewReplacer(
+		"function: []", "function: ["+strings.Join(distinct(entries), ", ")+"]",
+		"numbers: true", fmt.Sprint("numbers: ", numbers),
+	).Replace(xastSettings))
 }
 
-func (l *lab) xastScanner(settings []byte) scanner {
+func (l *lab) xastScanner(numbers bool) scanner {
 	return func(ctx context.Context, project files) ([]finding.Finding, error) {
 		dir, err := os.MkdirTemp(l.scratch, "cases")
 		if err != nil {
 			return nil, err
 		}
 		defer os.RemoveAll(dir)
-		project[".stile.yaml"] = settings
+		project[".stile.yaml"] = settingsFor(project, numbers)
 		for name, content := range project {
 			if err := writeFile(filepath.Join(dir, name), content); err != nil {
 				return nil, err
