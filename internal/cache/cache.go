@@ -34,15 +34,6 @@ type Store struct {
 	written atomic.Int64
 }
 
-// DefaultDir is the platform's folder for Stile's cache, or "" if it has none.
-func DefaultDir() string {
-	dir, err := os.UserCacheDir()
-	if err != nil {
-		return ""
-	}
-	return filepath.Join(dir, "stile")
-}
-
 // Open returns the store under dir for key, without touching it. It returns nil if dir is "".
 func Open(dir, key string) *Store {
 	if dir == "" || build() == "" {

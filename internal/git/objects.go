@@ -35,7 +35,12 @@ func (r *Repo) Blob(ctx context.Context, id ID, limit int) ([]byte, error) {
 			return nil, fmt.Errorf("running git: %w", err)
 		}
 	}
-	content, err := o.read(id, limit)
+	_, _ = fmt.Fprintln(o.in, id) // a failure shows as no answer
+	header, _ := o.out.ReadString('\n')
+	if header == id.String()+" missing\n" {
+		return nil, ErrMissing
+	}
+	content, err := o.readBody(id, header, limit)
 	if err != nil {
 		o.stop() // its output is no longer in step with our requests
 	}
@@ -73,9 +78,7 @@ func (o *objectReader) stop() {
 	}
 }
 
-func (o *objectReader) read(id ID, limit int) ([]byte, error) {
-	_, _ = fmt.Fprintln(o.in, id) // a failure shows as no answer
-	header, _ := o.out.ReadString('\n')
+func (o *objectReader) readBody(id ID, header string, limit int) ([]byte, error) {
 	var size int
 	if _, err := fmt.Sscanf(header, id.String()+" blob %d\n", &size); err != nil {
 		return nil, ErrMissing

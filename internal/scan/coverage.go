@@ -123,7 +123,7 @@ func (j *job) symlinkReason(f workspace.File) string {
 // noticesOfAbsence tells of source that the snapshot does not even list as part of the tree.
 func (j *job) noticesOfAbsence() (notices []string) {
 	unwalked := slices.DeleteFunc(slices.Clone(j.head.Unwalked), func(dir string) bool { return !j.named.Holds(dir) })
-	if len(unwalked) > 0 && j.base == nil {
+	if len(unwalked) > 0 {
 		notices = append(notices, fmt.Sprintf("Installed packages in %s were left out; --include vendored scans them.", abridge(unwalked)))
 	}
 	if j.base == nil && slices.ContainsFunc(j.head.Files, func(f workspace.File) bool { return f.Sparse && j.named.Holds(f.Path) }) {

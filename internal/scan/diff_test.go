@@ -141,6 +141,12 @@ func TestChangeAccountsOnlyForWhatChanged(t *testing.T) {
 	expect(t, counts(result), "1 scanned, {Excluded:0 Tests:1 Vendored:0 Generated:0}")
 }
 
+func TestUnwalkedFoldersOfAChangeAreNamed(t *testing.T) {
+	f := gittest.NewRepo(t)
+	f.Write("env/pyvenv.cfg", "", "env/a.js", prelude+flawed)
+	expectMention(t, notices(scanned(t, f, diff)), "Installed packages in env were left out")
+}
+
 func TestChangeCannotExemptItself(t *testing.T) {
 	const threatModel = "threatModel:\n  sinks: [{api: shell.run, args: 0, rule: command-injection}]\n"
 	f := gittest.NewRepo(t)

@@ -49,7 +49,7 @@ func parseDirective(source string, at int, arguments string) []directive {
 		d.target = squeeze(next)
 	}
 	words := strings.Fields(arguments)
-	if len(words) == 0 || !strings.ContainsAny(arguments[:1], " \t") {
+	if len(words) == 0 || strings.IndexFunc(arguments, unicode.IsSpace) != 0 {
 		return []directive{}
 	}
 	if reason := strings.Join(words[1:], " "); strings.ContainsFunc(reason, func(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }) {

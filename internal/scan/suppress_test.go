@@ -24,6 +24,7 @@ func TestSuppressionComments(t *testing.T) {
 		{ignore + "-- admins only\r\n" + flawed, "", "a.js:3=admins only", ""},
 		{"/* stile:ignore xss,Command-Injection: both */\n" + flawed, "", "a.js:3=both", ""},
 		{trailing(flawed, ignore+"first") + another, "a.js:3", "a.js:2=first", ""},
+		{"//\u00a0stile:ignore\u00a0command-injection\u00a0pasted\n" + flawed, "", "a.js:3=pasted", ""},
 		{ignore + "too far\n\n" + flawed, "a.js:4", "", ""},
 		{"// stile:ignore xss other rule\n" + flawed, "a.js:3", "", ""},
 		{"const s = '" + ignore + "a string';\n" + flawed, "a.js:3", "", ""},
