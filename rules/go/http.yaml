@@ -5,6 +5,9 @@ types:
   - {api: http, is: net/http}
   - {api: net/http.Request.URL, extends: net/url.URL}
   - {api: 'net/http.Request.{WithContext,Clone}()', is: net/http.Request}
+  - api: &setHeader 'net/http.ResponseWriter.Header().{Set,Add}'
+    when: [&contentType {arg: 0, matches: '(?i)^content-type$'}, &markup {arg: 1, matches: '(?i)html|svg|xml'}]
+    becomes: net/http.HTMLResponse
   - {api: net/http.NewServeMux(), is: net/http.ServeMux}
   - {api: net/http.DefaultClient, is: net/http.Client}
   - {api: 'net/url.{Parse,ParseRequestURI}()', is: net/url.URL}
@@ -52,6 +55,8 @@ sinks:
     rule: xss
     fix: *xss
   - {api: *print, when: [*response, {arg: 1, matches: *words}], args: 1+, rule: xss, confidence: medium, fix: *xss}
+  - {api: 'net/http.HTMLResponse.{Write,WriteString}', args: 0, rule: xss, fix: *xss}
+  - {api: *print, when: {arg: 0, type: net/http.HTMLResponse}, args: 1+, rule: xss, fix: *xss}
   - {api: 'io.{Copy,CopyN}', when: *response, args: 1, rule: xss, fix: *xss}
   - {api: '{bytes.Buffer,strings.NewReader()}.WriteTo', when: *response, args: self, rule: xss, fix: *xss}
 
@@ -59,7 +64,7 @@ sinks:
     args: 2
     rule: open-redirect
     fix: &redirect Redirect to a constant or to an entry of a fixed map, or parse the target with url.Parse and compare its Hostname() with an allow-list.
-  - {api: 'net/http.ResponseWriter.Header().{Set,Add}', when: {arg: 0, matches: '(?i)^location$'}, args: 1, rule: open-redirect, fix: *redirect}
+  - {api: *setHeader, when: {arg: 0, matches: '(?i)^location$'}, args: 1, rule: open-redirect, fix: *redirect}
 
   - {api: net/http.ServeFile, args: 2, rule: path-traversal, fix: &serve 'Serve the file with http.ServeFileFS(w, r, os.DirFS(dir), name), or reject the name unless filepath.IsLocal(name) holds.'}
   - {api: net/http.Dir, args: 0, rule: path-traversal, fix: *serve}
@@ -77,10 +82,7 @@ sinks:
   - {api: net/http.NewRequestWithContext, args: 2, hooks: *dialer, rule: ssrf, fix: *ssrf}
 
 hardeners:
-  - api: &setHeader 'net/http.ResponseWriter.Header().{Set,Add}'
-    when: {arg: 0, matches: '(?i)^content-type$'}
-    unless: {arg: 1, matches: '(?i)html|svg|xml'}
-    rules: xss
+  - {api: *setHeader, when: *contentType, unless: *markup, rules: xss}
   - {api: *setHeader, when: [{arg: 0, matches: '(?i)^content-disposition$'}, {arg: 1, matches: '(?i)^attachment'}], rules: xss}
 
 sanitizers:

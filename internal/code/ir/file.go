@@ -66,6 +66,8 @@ const (
 	CopiesReceiver
 	// Overloaded is chosen among members of its name by the number of arguments.
 	Overloaded
+	// Void is declared to have no result, where that tells methods of a structural interface apart.
+	Void
 )
 
 // Func is a function, method, lambda or a file's top level.

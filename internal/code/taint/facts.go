@@ -28,7 +28,11 @@ func (r *run) refine(v, facts value) value {
 		}
 		safe := a.safe
 		for j := range facts {
-			if fact := &facts[j]; r.applies(fact, a) {
+			switch fact := &facts[j]; {
+			case !r.applies(fact, a):
+			case a.has(flagDecoded) && fact.via == 0 && fact.loc != 0 && !fact.has(flagOrigin) && fact.safe == r.models.Path:
+				// The text that was found free of ".." had not been decoded yet.
+			default:
 				safe |= fact.safe
 			}
 		}

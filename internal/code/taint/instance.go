@@ -261,6 +261,10 @@ func (r *run) boundTo(params []summaryParam, index int, c *call) value {
 	p := &params[index]
 	switch p.gathers {
 	case ir.SpreadElements:
+		// A list that is only handed on keeps its positions.
+		if index == 0 && len(c.args) > 0 && c.args[0].spread == ir.SpreadElements && len(r.onwards(c, 0)) == 1 {
+			return c.args[0].value
+		}
 		return r.gatherElements(r.onwards(c, index))
 	case ir.SpreadFields:
 		rest := r.ref(r.newObject())

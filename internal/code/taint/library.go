@@ -65,7 +65,8 @@ func (r *run) libraryResult(api, named *model.API, c *call) value {
 		}
 	}
 	if row := r.matching(rowsOf(api, named, model.Retypes), c); row != nil {
-		r.replace(c.receiver, r.with(c.receiver.value, apiAtom(r.models.Lookup(row.Type), 0, 0)))
+		owner := r.ownerOf(c.receiver)
+		r.replace(owner, r.with(owner.value, apiAtom(r.models.Lookup(row.Type), 0, 0)))
 	}
 	resultAPI := api.Result()
 	if row := r.matching(rowsOf(api, named, model.ResultTypes), c); row != nil {
@@ -88,6 +89,14 @@ func (r *run) libraryResult(api, named *model.API, c *call) value {
 	default:
 		return result
 	}
+}
+
+// ownerOf returns the w of a receiver w.Header(), since what a getter returns is kept nowhere else.
+func (r *run) ownerOf(receiver argument) argument {
+	if in := &r.fn.Instrs[receiver.from]; in.Op == ir.OpCall && in.Name != "" && len(r.fn.Args(in)) == 0 {
+		return r.argument(in.X)
+	}
+	return receiver
 }
 
 // withResultType adds a library type to a result. What is constructed is an object of its own too.

@@ -76,6 +76,11 @@ func isPosition(field string) bool { return field != "" && field[0] >= '0' && fi
 
 // index reads v[key].
 func (r *run) index(v, key value) value {
+	if text := v.constant(); text != nil && text.literal == ir.String && key.constant() != nil {
+		if _, isPosition := key.integer(); isPosition {
+			return r.textBehavior(model.OpCharAt, operands{{value: v}, {value: key}}, nil)
+		}
+	}
 	if field, ok := r.fieldOf(v, key); ok {
 		return r.load(v, field)
 	}

@@ -2,6 +2,7 @@ package taint
 
 import (
 	"slices"
+	"strconv"
 
 	"stile/internal/code/ir"
 	"stile/internal/code/model"
@@ -10,14 +11,18 @@ import (
 // positional returns the argument at a position, and whether the call gives one.
 func (r *run) positional(c *call, position int) (argument, bool) {
 	if position < 0 {
-		position += len(r.onwards(c, 0))
+		args := r.onwards(c, 0)
+		if position += len(args); position < 0 {
+			return argument{}, false
+		}
+		return argument{value: r.elementOf(args[position]), from: args[position].from}, true
 	}
 	for i, arg := range c.args {
 		switch {
 		case arg.spread == ir.SpreadElements:
 			// Past a list of unknown length, any of the rest may be at any position.
-			var v value
-			for _, later := range r.onwards(&call{args: c.args[i:]}, 0) {
+			v := r.load(arg.value, strconv.Itoa(position))
+			for _, later := range r.onwards(&call{args: c.args[i+1:]}, 0) {
 				v = r.gather(v, r.elementOf(later))
 			}
 			return argument{value: v}, true

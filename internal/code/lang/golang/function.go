@@ -35,6 +35,9 @@ func (l *lowerer) function(fn *ir.Func, receiver *ast.Field, signature *ast.Func
 	if body == nil {
 		fn.Flags |= ir.Abstract
 	}
+	if signature.Results.NumFields() == 0 {
+		fn.Flags |= ir.Void
+	}
 	l.fn = &function{outer: l.fn}
 	defer func() { l.fn = l.fn.outer }()
 	return l.Function(fn, func() {

@@ -64,11 +64,11 @@ func TestLower(t *testing.T) {
 }
 
 func TestMethodOfAnotherFilesType(t *testing.T) {
-	file := lower(t, "a.go", `package a; func (s Server) A() {}; func (s *Server) B() {}`)
+	file := lower(t, "a.go", `package a; func (s Server) A() error; func (s *Server) B() {}`)
 	if len(file.Classes) != 1 || file.Classes[0].Flags != ir.Partial || len(file.Exports) != 0 {
 		t.Fatalf("want one partial class and no export in\n%s", file)
 	}
-	if a, b := file.Funcs[1].Flags, file.Funcs[2].Flags; a != ir.CopiesReceiver || b != 0 {
+	if a, b := file.Funcs[1].Flags, file.Funcs[2].Flags; a != ir.CopiesReceiver|ir.Abstract || b != ir.Void {
 		t.Errorf("flags are %v and %v", a, b)
 	}
 }
