@@ -151,6 +151,9 @@ func (c *compiler) add(m Match, section Section, row *Row) {
 		if section != Behaviors && section != Reads && section != Sources && n.path[0] != '*' {
 			c.notable[name] = true
 		}
+		if section == Behaviors && row.Op == OpConform {
+			c.notable[name] = true
+		}
 		if section == Hardeners || section == Retypes {
 			c.hardens[name] = true
 		}

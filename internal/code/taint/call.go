@@ -312,7 +312,8 @@ func (r *run) callUntyped(c *call) value {
 	}
 	if open && (len(namesakes) > 0 || r.models.Notable(c.name) || !modelled && r.passesData(c)) {
 		if result, ok := r.postpone(deferredCall{call: *c, needsData: len(namesakes) == 0}); ok {
-			if modelled {
+			// A schema that only a caller knows decides what is left of the data.
+			if rows := named.Rows(model.Behaviors); modelled && (len(rows) == 0 || rows[0].Op != model.OpConform) {
 				return r.gather(r.libraryResult(nil, named, c), result)
 			}
 			return result

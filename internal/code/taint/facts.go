@@ -30,8 +30,9 @@ func (r *run) refine(v, facts value) value {
 		for j := range facts {
 			switch fact := &facts[j]; {
 			case !r.applies(fact, a):
-			case a.has(flagDecoded) && fact.via == 0 && fact.loc != 0 && !fact.has(flagOrigin) && fact.safe == r.models.Path:
+			case a.has(flagDecoded) && fact.via == 0 && fact.loc != 0 && !fact.has(flagDecoded) && fact.safe != r.models.All:
 				// The text that was found free of ".." had not been decoded yet.
+				safe |= fact.safe &^ r.models.Path
 			default:
 				safe |= fact.safe
 			}
@@ -83,7 +84,7 @@ func (r *run) checked(v value, safe model.Mask, f flags) value {
 			continue
 		}
 		if when.has(flagOrigin) {
-			when.via = 0
+			when.via, when.flags = 0, when.flags|a.flags&flagDecoded
 		}
 		out = r.add(out, when)
 		confined := r.models.URL
@@ -91,7 +92,7 @@ func (r *run) checked(v value, safe model.Mask, f flags) value {
 			confined = r.models.Path
 		}
 		if a.has(confining) && safe&confined != 0 {
-			out = r.add(out, atom{kind: kindWhen, loc: a.loc, safe: confined, flags: f&flagTruthy | flagOrigin})
+			out = r.add(out, atom{kind: kindWhen, loc: a.loc, safe: confined, flags: f&flagTruthy | flagOrigin | a.flags&flagDecoded})
 		}
 	}
 	return out

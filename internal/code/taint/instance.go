@@ -375,7 +375,7 @@ func (b *instance) trace(actual, a *atom, root rootKind) *step {
 		return actual.trace.followedBy(a.trace)
 	case root == rootSource && b.entering:
 		return actual.trace.followedBy(a.trace)
-	case root == rootSource:
+	case root == rootSource, root == rootDeferred:
 		return actual.trace.followedBy(a.trace).then(b.site)
 	case b.r.isSourceAtom(actual) && actual.trace != nil && actual.trace.site == b.summary.locs[a.loc].site:
 		// The callee itself read this source, from what it was given.

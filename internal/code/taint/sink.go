@@ -198,7 +198,7 @@ func (r *run) fieldPath(id locID) string {
 func (r *run) addFlow(index int, site Site, a *atom, flow Flow) {
 	sink := r.models.Sinks[index]
 	flow.Sink = index
-	flow.Guessed = a.has(flagGuessed) || sink.Confidence == finding.MediumConfidence ||
+	flow.Guessed = a.has(flagGuessed) || a.has(flagHinted) && sink.Mask()&r.models.Numbers == 0 || sink.Confidence == finding.MediumConfidence ||
 		a.has(flagUnsureHost) && sink.Mask()&r.models.URL != 0
 	flow.Trace = append(flow.Trace, a.trace.sites()...)
 	// Text that is built inside the sink's own call adds no step.
