@@ -21,7 +21,8 @@ func (r *run) operate(op ir.Operator, x, y value) value {
 		if !x.isNumber() && !y.isNumber() || x.any((*atom).isText) || y.any((*atom).isText) {
 			return r.concat(x, y)
 		}
-		return r.with(r.keep(x, r.isScalarType), r.scalar(x, y)...)
+		// Adding a number is most often arithmetic, though in some languages it may join text.
+		return r.with(r.keep(x, r.isScalarType), r.derive(r.salt(), flagHinted, 0, x, y)...)
 	case ir.Multiply:
 		// Repeating a list or a text keeps what it holds.
 		if r.isList(x) || x.any((*atom).isText) {

@@ -120,7 +120,7 @@ func (m *memory) reset() {
 
 // carve returns room for n items from a buffer that the next run reuses.
 func carve[T any](buffer *[]T, n int) []T {
-	const smallest, largest = 256, 8192
+	const smallest, largest = 16, 8192
 	if len(*buffer)+n > cap(*buffer) {
 		*buffer = make([]T, 0, max(n, min(max(2*cap(*buffer), smallest), largest)))
 	}

@@ -46,7 +46,7 @@ const (
 	flagTruthy
 	flagOrigin    // on kindWhen, holds for whatever the value was made from
 	flagAnyMethod // a function that runs whichever method is called on it
-	flagHinted    // declared to be a number or a Boolean, by a type that nothing enforces
+	flagHinted    // meant to be a number or a Boolean, though nothing enforces that
 	flagOnClass   // a method read from its class
 
 	// confining are the kinds of data whose check holds for what they were made from.
@@ -150,7 +150,7 @@ func (r *run) reserve(n int) value {
 	return carve(&r.atoms, n)
 }
 
-const chunkAtoms = 1024
+const chunkAtoms = 256
 
 // nextChunk takes room for atoms from what earlier runs have given back.
 func (r *run) nextChunk() {
