@@ -17,6 +17,7 @@ var layers = []string{
 	"bench", "cmd",
 	"cli", "agent", "guard", "report", "runner", "scan",
 	"code", "code/index", "code/taint", "code/model", "rules", "code/lang", "code/syntax", "code/ir", "code/wire",
+	"deps", "deps/osv", "deps/sbom", "deps/manifest", "secrets",
 	"cache", "workspace", "git", "config", "finding",
 }
 
