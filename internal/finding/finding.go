@@ -86,6 +86,8 @@ type Finding struct {
 	Trace      []Step   `json:"trace"`
 	Fix        Fix      `json:"fix"`
 	References []string `json:"references"`
+	// Dependency is set for findings of that kind alone.
+	Dependency *Package `json:"dependency,omitempty"`
 }
 
 // FailsGate reports whether the finding is sure enough, and at least as severe as threshold.
