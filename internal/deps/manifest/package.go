@@ -88,6 +88,8 @@ type Package struct {
 	Manifest string
 	// Alias is the name that Manifest gives to the package, if it differs.
 	Alias string
+	// Replaced marks a Go module whose version a replace directive sets.
+	Replaced bool
 	// Note is a sentence on what was assumed about Version, if anything was.
 	Note string
 }

@@ -1,0 +1,89 @@
+package manifest
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"stile/internal/deps/manifest/doc"
+)
+
+func parseCargoLock(text string) (*lockfile, error) {
+	root, err := doc.TOML(text)
+	if err != nil {
+		return nil, err
+	}
+	l := &lockfile{manager: cargo}
+	// The oldest format has the project in a table of its own.
+	packages := slices.AppendSeq(slices.Collect(root.Each("root")), root.Get("package").All())
+	index, hasProject := versionIndex{}, false
+	for _, node := range packages {
+		if node.Str("name") == "" || node.Str("version") == "" {
+			return nil, errIncomplete(node.Line)
+		}
+		d := dependency{name: node.Str("name"), version: numbered(node.Str("version")), line: node.Get("name").Line}
+		if from := node.Str("source"); from == "" {
+			d.source, hasProject = local, true
+		} else if strings.HasPrefix(from, "git+") {
+			d.source = remote
+		}
+		index.add(d.name, node.Str("version"), l.add(d, Transitive))
+	}
+	if !hasProject {
+		return nil, errLacks("an entry for the project itself")
+	}
+	for from, node := range packages {
+		for requirement := range node.Get("dependencies").All() {
+			name, version, _ := strings.Cut(requirement.Text, " ")
+			version, _, _ = strings.Cut(version, " ")
+			to, found := index[[2]string{name, version}]
+			if !found {
+				return nil, errNoEntry(name, requirement.Line)
+			}
+			l.needOrUse(from, to, false)
+		}
+	}
+	for i, e := range l.entries {
+		if e.direct == Direct {
+			l.link(nameHandle(everywhere, e.name), i)
+		}
+	}
+	return l, nil
+}
+
+func parseCargoManifest(text string) (*manifest, error) {
+	root, err := doc.TOML(text)
+	m := &manifest{name: root.Str("package", "name"), manager: cargo, shared: map[string]declared{}}
+	m.addMembers(root.Get("workspace"))
+	for node := range root.Get("workspace", "dependencies").All() {
+		m.shared[node.Key] = cargoDependency(node)
+	}
+	for _, owner := range slices.AppendSeq([]*doc.Node{root}, root.Get("target").All()) {
+		for section := range owner.All() {
+			kind := strings.ReplaceAll(section.Key, "_", "-")
+			if kind != "dependencies" && kind != "dev-dependencies" && kind != "build-dependencies" {
+				continue
+			}
+			for node := range section.All() {
+				d := cargoDependency(node)
+				d.dev = kind == "dev-dependencies"
+				m.declared = append(m.declared, d)
+			}
+		}
+	}
+	return m, err
+}
+
+func cargoDependency(node *doc.Node) declared {
+	d := declared{dependency: dependency{name: cmp.Or(node.Str("package"), node.Key), line: node.Line}, inherited: node.Str("workspace") == "true"}
+	// A bare version is a range.
+	if version, exact := strings.CutPrefix(cmp.Or(node.Text, node.Str("version")), "="); exact {
+		d.version = semantic(strings.TrimSpace(version))
+	}
+	if node.Get("path") != nil {
+		d.source = local
+	} else if node.Get("git") != nil {
+		d.source = remote
+	}
+	return d
+}
