@@ -48,19 +48,29 @@ func firstIf(a, b bool) int {
 	}
 }
 
-// settleTies orders the events of one version, which the schema leaves open. Where the events
-// on both sides agree, those between are made to alternate; else the record's order stands.
+// settleTies orders the events of a version at which a flaw both comes and goes, which the schema leaves
+// open. Where the events on both sides agree, those between alternate; else the record's order stands.
 func settleTies(order *Order, events []Event) {
+	openBefore, pending := false, [][]Event(nil)
+	settle := func(closedLater bool) {
+		for _, tie := range pending {
+			if openBefore == closedLater {
+				slices.SortStableFunc(tie, func(a, b Event) int { return firstIf(a.opens() != openBefore, b.opens() != openBefore) })
+			}
+		}
+		pending = nil
+	}
 	for start, end := 0, 0; start < len(events); start = end {
 		for end < len(events) && order.compareEvents(events[start], events[end]) == 0 {
 			end++
 		}
-		openBefore := start > 0 && events[start-1].opens()
-		closedLater := end < len(events) && !events[end].opens()
-		if openBefore == closedLater {
-			slices.SortStableFunc(events[start:end], func(a, b Event) int {
-				return firstIf(a.opens() != openBefore, b.opens() != openBefore)
-			})
+		opens := events[start].opens()
+		if slices.ContainsFunc(events[start:end], func(e Event) bool { return e.opens() != opens }) {
+			pending = append(pending, events[start:end])
+			continue
 		}
+		settle(!opens)
+		openBefore = opens
 	}
+	settle(false)
 }
