@@ -1,0 +1,159 @@
+package deps
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"stile/internal/deps/manifest"
+	"stile/internal/deps/osv"
+	"stile/internal/finding"
+)
+
+// Verdict is an answer in one word.
+type Verdict string
+
+// The verdicts. Clean means only that no advisory applies.
+const (
+	Malicious        Verdict = "malicious"
+	Vulnerable       Verdict = "vulnerable"
+	Clean            Verdict = "clean"
+	DependsOnVersion Verdict = "depends-on-version"
+	Unchecked        Verdict = "unchecked"
+)
+
+// Answer is what is known about a package that is yet to be added.
+type Answer struct {
+	Report
+	Verdict Verdict
+	// Summary holds no advisory's prose.
+	Summary string
+	// Recommended is the version that Summary suggests, or "".
+	Recommended string
+}
+
+// Ask checks one package, whose version may be missing, a range or a tag. The path of
+// what it reports is the package's URL. Its only error is the context's.
+func Ask(ctx context.Context, store osv.Store, p manifest.Package) (Answer, error) {
+	c := openCatalog(store, p.Ecosystem)
+	defer c.close()
+	wantsNewest := p.Version == "" || p.Version == "latest" || p.Version == "*"
+	if !isExact(p) {
+		p.Version = ""
+	}
+	p.Path = p.PURL()
+	var a Answer
+	switch h := c.historyOf(p.Name); {
+	case c.err != nil:
+		reason, _ := c.shortfall()
+		a.Verdict, a.Summary = Unchecked, fmt.Sprintf("`%s` was not checked: %s.", label(p), reason)
+	case len(h.flaws) == 0:
+		a.Verdict = Clean
+		a.Summary = fmt.Sprintf("No advisory names any version of `%s`. That does not show that it exists, or is the package that you mean.", plainName(p.Name))
+	case p.Version != "":
+		a = h.answerFor(p)
+	default:
+		a = h.answerWithoutVersion(p, wantsNewest)
+	}
+	a.account(c, []manifest.Package{p})
+	a.finish()
+	return a, ctx.Err()
+}
+
+// isExact also refuses the short forms, such as 4.17, that some package managers take as a range.
+func isExact(p manifest.Package) bool {
+	numbers, _, _ := strings.Cut(p.Version, "-")
+	takesPrefixes := slices.Contains([]string{manifest.NPM, manifest.Go, manifest.Crates}, p.Ecosystem)
+	return osv.IsVersion(p.Ecosystem, p.Version) && (!takesPrefixes || strings.Count(numbers, ".") >= 2)
+}
+
+func (h *history) answerFor(p manifest.Package) Answer {
+	a := Answer{Report: Report{Findings: h.findings(p)}, Verdict: Vulnerable}
+	exposures := h.exposuresAt(p.Version)
+	if len(exposures) == 0 {
+		return Answer{Verdict: Clean, Summary: fmt.Sprintf("No advisory covers `%s`.", label(p))}
+	}
+	claim := "has " + knownFlaws(len(exposures))
+	if slices.ContainsFunc(exposures, exposure.isMalicious) {
+		a.Verdict, claim = Malicious, "is malicious: do not install it"
+	}
+	var best *release
+	for _, e := range exposures {
+		if r := h.upgradeFrom(p.Version, e.flaw).best; r != nil && (best == nil || len(r.flaws) < len(best.flaws)) {
+			best = r
+		}
+	}
+	outlook := fixStatus(upgrade{})
+	if best != nil {
+		a.Recommended, outlook = best.version, best.clearance()
+	}
+	a.Summary = fmt.Sprintf("`%s` %s. %s", label(p), claim, outlook)
+	return a
+}
+
+func (h *history) answerWithoutVersion(p manifest.Package, wantsNewest bool) Answer {
+	applies, where := (*osv.Advisory).CoversAll, inEveryVersion
+	if wantsNewest {
+		applies, where = (*osv.Advisory).CoversNewest, " in its newest version"
+	}
+	a := Answer{Verdict: DependsOnVersion}
+	certain := h.exposures(applies)
+	for _, e := range certain {
+		a.Findings = append(a.Findings, e.findingInAnyVersion(p, where))
+	}
+	if slices.ContainsFunc(certain, exposure.isMalicious) {
+		a.Verdict, a.Summary = Malicious, fmt.Sprintf("`%s` is malicious%s: do not install it.", label(p), where)
+		return a
+	}
+	if len(certain) > 0 {
+		a.Verdict, a.Summary = Vulnerable, fmt.Sprintf("`%s` has %s%s. No fix is known.", label(p), knownFlaws(len(certain)), where)
+	}
+	if open := len(h.flaws) - len(certain); open > 0 {
+		reason := fmt.Sprintf("an exact version is needed to rule out %s", knownFlaws(open))
+		a.Gaps = []finding.Gap{{Path: p.Path, Reason: reason}}
+		a.Summary = sentences(a.Summary, fmt.Sprintf("For `%s`, %s.", label(p), reason), a.warnOfMalice(h, p), a.suggestNewestFix(h, len(certain)))
+	}
+	return a
+}
+
+// warnOfMalice adds a finding that cannot fail the gate for each report of malicious versions.
+// The package may be a trap that has no other version, or an honest one that was hijacked for a day.
+func (a *Answer) warnOfMalice(h *history, p manifest.Package) string {
+	var warning string
+	for _, e := range h.exposures(func(a *osv.Advisory) bool { return a.Malicious }) {
+		var listed []string
+		for _, record := range e.covering {
+			listed = append(listed, record.Versions...)
+		}
+		where := " in some versions"
+		if listed = slices.DeleteFunc(distinct(listed), func(v string) bool { return !osv.IsVersion(p.Ecosystem, v) }); len(listed) > 0 {
+			where += ", such as " + abridge(listed)
+		}
+		f := e.findingInAnyVersion(p, where)
+		f.Confidence = finding.MediumConfidence
+		a.Findings, warning = append(a.Findings, f), "Some versions are malicious, so check the exact one before you install it."
+	}
+	return warning
+}
+
+// suggestNewestFix recommends the highest version that is named as fixed, if it has only the flaws that cannot be avoided.
+func (a *Answer) suggestNewestFix(h *history, unavoidable int) string {
+	releases := h.listReleases()
+	if len(releases) == 0 {
+		return ""
+	}
+	newest := releases[len(releases)-1]
+	if h.assess(newest); newest.malicious || len(newest.flaws) > unavoidable {
+		return ""
+	}
+	a.Recommended = newest.version
+	return newest.version + ", the highest version that an advisory names as fixed, has none of those."
+}
+
+func knownFlaws(count int) string {
+	if count == 1 {
+		return "1 known flaw"
+	}
+	return fmt.Sprint(count, " known flaws")
+}

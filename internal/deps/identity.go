@@ -1,0 +1,64 @@
+package deps
+
+import (
+	"crypto/sha256"
+	"fmt"
+	"slices"
+
+	"stile/internal/deps/osv"
+	"stile/internal/finding"
+)
+
+// Key names a dependency finding's package and flaw, whatever the version and the file.
+// It rests on the flaw's oldest record, which a new alias does not change.
+func Key(f finding.Finding) string {
+	d := f.Dependency
+	return d.Ecosystem + "\x00" + osv.Normalize(d.Ecosystem, d.Name) + "\x00" + d.FirstAdvisory
+}
+
+func versionOf(f finding.Finding) string {
+	if f.Dependency.Version == nil {
+		return ""
+	}
+	return *f.Dependency.Version
+}
+
+// identify gives findings their IDs. Where several files have one version of a package, they are numbered in order.
+func identify(findings []finding.Finding) {
+	copies := map[string]int{}
+	for i, f := range findings {
+		key := Key(f) + "\x00" + versionOf(f)
+		hash := sha256.Sum256(fmt.Appendf(nil, "%s\x00%d", key, copies[key]))
+		findings[i].ID = fmt.Sprintf("%x", hash[:8])
+		copies[key]++
+	}
+}
+
+// Added returns the dependency findings of head that base has no counterpart for. Moving between two
+// versions that share a flaw adds nothing, nor does renaming a file; a further copy of a flaw is new.
+func Added(base, head []finding.Finding) []finding.Finding {
+	// The closest are paired first, so that what remains is where the change is.
+	for _, place := range []func(finding.Finding) string{
+		func(f finding.Finding) string { return f.Path + "\x00" + versionOf(f) },
+		func(f finding.Finding) string { return f.Path },
+		versionOf,
+		func(finding.Finding) string { return "" },
+	} {
+		key := func(f finding.Finding) string { return Key(f) + "\x00" + f.Rule + "\x00" + place(f) }
+		base, head = without(base, head, key), without(head, base, key)
+	}
+	return head
+}
+
+// without is the difference of two multisets.
+func without(findings, others []finding.Finding, key func(finding.Finding) string) []finding.Finding {
+	counts := map[string]int{}
+	for _, f := range others {
+		counts[key(f)]++
+	}
+	return slices.DeleteFunc(slices.Clone(findings), func(f finding.Finding) bool {
+		k := key(f)
+		counts[k]--
+		return counts[k] >= 0
+	})
+}
