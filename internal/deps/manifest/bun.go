@@ -51,7 +51,7 @@ func parseBunLock(text string) (*lockfile, error) {
 type bunTree map[string]int
 
 func (t bunTree) resolve(from, name string) (int, bool) {
-	for chain := range upwards(path.Clean(from)) {
+	for chain := range upwards(path.Clean(from[:min(len(from), maxKeyLength)])) {
 		isScope := path.Base(chain)[0] == '@'
 		if entry, found := t[path.Join(chain, name)]; found && !isScope {
 			return entry, true

@@ -32,13 +32,21 @@ func parseCargoLock(text string) (*lockfile, error) {
 	if !hasProject {
 		return nil, errLacks("an entry for the project itself")
 	}
+	return l, l.addCargoNeeds(packages, index)
+}
+
+func (l *lockfile) addCargoNeeds(packages []*doc.Node, index versionIndex) error {
 	for from, node := range packages {
 		for requirement := range node.Get("dependencies").All() {
 			name, version, _ := strings.Cut(requirement.Text, " ")
 			version, _, _ = strings.Cut(version, " ")
 			to, found := index[[2]string{name, version}]
 			if !found {
-				return nil, errNoEntry(name, requirement.Line)
+				return errNoEntry(name, requirement.Line)
+			}
+			// A last entry that is cut before its source would pass for one of the project's own.
+			if to == len(packages)-1 && l.entries[to].source == local && l.entries[from].source == registry && packages[to].Get("dependencies") == nil {
+				return errIncomplete(packages[to].Line)
 			}
 			l.needOrUse(from, to, false)
 		}
@@ -48,7 +56,7 @@ func parseCargoLock(text string) (*lockfile, error) {
 			l.link(nameHandle(everywhere, e.name), i)
 		}
 	}
-	return l, nil
+	return nil
 }
 
 func parseCargoManifest(text string) (*manifest, error) {

@@ -71,10 +71,14 @@ func (g *gap) describe(file string) finding.Gap {
 // Label names a dependency in a gap. It gives the line instead of what is not plainly a name,
 // which could be a URL with a password, or words meant for the reader.
 func Label(name string, line int) string {
-	if len(name) > 100 || !consistsOf(name, "@/:._-~") || strings.Contains(name, ":/") || strings.LastIndex(name, "@") > 0 {
+	if !isPlainName(name) {
 		return fmt.Sprintf("line %d", line)
 	}
 	return name
+}
+
+func isPlainName(name string) bool {
+	return len(name) <= maxNameLength && consistsOf(name, "@/:._-~") && !strings.Contains(name, ":/") && strings.LastIndex(name, "@") <= 0
 }
 
 // Summary lists the first few distinct labels, and counts the rest.

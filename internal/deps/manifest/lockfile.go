@@ -79,9 +79,12 @@ type lockfile struct {
 func (l *lockfile) add(d dependency, direct Directness) int {
 	if d.source != registry {
 		d.version = ""
-		if Label(d.name, d.line) != d.name {
-			d.name = ""
-		}
+	}
+	if !isPlainName(d.name) {
+		d.name = ""
+	}
+	if !isPlainName(d.alias) {
+		d.alias = ""
 	}
 	l.entries = append(l.entries, locked{dependency: d, direct: direct})
 	return len(l.entries) - 1

@@ -13,6 +13,8 @@ import (
 const (
 	devSection  = "devDependencies"
 	peerSection = "peerDependencies"
+	// maxKeyLength bounds the search upwards from a place in an installed tree.
+	maxKeyLength = 1024
 )
 
 // nodeRequirements yields each requirement of a package.json or the like, with its section's name.
@@ -70,7 +72,7 @@ func overriddenNames(tables ...*doc.Node) (names []string) {
 				if i > 0 && strings.HasPrefix(parts[i-1], "@") {
 					part = parts[i-1] + "/" + part
 				}
-				if name, _ := splitAt(part); Label(name, 0) == name {
+				if name, _ := splitAt(part); isPlainName(name) {
 					names = append(names, name)
 				}
 			}

@@ -63,7 +63,7 @@ func (l *lockfile) addInstalled(packages *doc.Node) {
 	for node := range packages.All() {
 		if at := strings.LastIndex("/"+node.Key, "/"+nodeModules); at >= 0 {
 			installed[node.Key] = l.add(installedDependency(node.Key[at+len(nodeModules):], node, fromURL), direct)
-		} else if node.Str("extraneous") != "true" {
+		} else if node.Str("extraneous") != "true" && len(node.Key) <= maxKeyLength {
 			projects = append(projects, node)
 		}
 	}

@@ -92,16 +92,21 @@ func (p pipReader) reportFile(file string) {
 	} else if f.manager != pip {
 		template.Manifest = ""
 	}
+	isInput := path.Ext(file) == ".in"
+	output := p.files[strings.TrimSuffix(file, ".in")+".txt"]
+	isLocked := isInput && output != nil && output.compiled
 	listed := map[string]bool{}
 	for _, r := range f.requirements {
 		listed[r.name] = true
 	}
-	before, isInput, dev := len(p.inventory.Packages), path.Ext(file) == ".in", isForDevelopment(path.Base(file))
+	before, dev := len(p.inventory.Packages), isForDevelopment(path.Base(file))
 	for _, r := range f.requirements {
 		r.dev, template.Direct = dev, f.directness(r, listed)
 		pin, constrained := p.constraints[[2]string{path.Dir(file), r.name}]
 		switch {
 		case p.pins.settles(file, r.declared), isInput && p.pins.compiledFrom(file, r.declared):
+		case isLocked && r.source == registry:
+			p.reportStale(PyPI, pipCompile, file, r.declared)
 		case constrained && r.version == "" && r.source == registry:
 			pin.dev = dev
 			p.reportDeclared(PyPI, pip, pin.file, pin.declared)
@@ -109,12 +114,16 @@ func (p pipReader) reportFile(file string) {
 			p.report(template, r.dependency)
 		}
 	}
-	// A file of nothing but pins may well be the output of pip freeze.
-	switch unlocked := p.gaps[file]; {
-	case f.compiled:
-	case unlocked != nil && len(unlocked.names[noVersion]) > 0:
-		unlocked.remark(noLockfile)
-	case len(p.inventory.Packages) > before:
+	if !f.compiled && !isLocked {
+		p.noteUnlocked(file, len(p.inventory.Packages) > before)
+	}
+}
+
+// noteUnlocked makes no gap of a file of nothing but pins, which may well be the output of pip freeze.
+func (p pipReader) noteUnlocked(file string, hasPins bool) {
+	if gap := p.gaps[file]; gap != nil && len(gap.names[noVersion]) > 0 {
+		gap.remark(noLockfile)
+	} else if hasPins {
 		p.inventory.Notices = append(p.inventory.Notices, file+" is not a lockfile: transitive dependencies that it does not list are unchecked.")
 	}
 }
@@ -126,7 +135,7 @@ func (r *reader) noteSetupFiles(files []string) {
 		if !strings.HasPrefix(nameOf(file), "setup.") || locks[path.Dir(file)] != nil {
 			continue
 		}
-		if raw, err := r.tree.Read(file); err == nil && strings.Contains(string(raw), "install_requires") {
+		if text := parseFile(r, file, asText); text != nil && strings.Contains(*text, "install_requires") {
 			r.gap(file).remark("install_requires is not read; lock the dependencies, or declare them in pyproject.toml")
 		}
 	}

@@ -46,7 +46,9 @@ type manifest struct {
 func (m *manifest) claims(dir string) (claimed bool) {
 	for _, glob := range m.members {
 		glob, excludes := strings.CutPrefix(glob, "!")
-		if doublestar.MatchUnvalidated(path.Clean(glob), dir) {
+		// Each brace or star multiplies the cost of a match.
+		const maxWildcards = 8
+		if strings.Count(glob, "{")+strings.Count(glob, "*") <= maxWildcards && doublestar.MatchUnvalidated(path.Clean(glob), dir) {
 			claimed = !excludes
 		}
 	}
@@ -178,12 +180,8 @@ func (p *project) inherit(m *manifest) {
 
 func (r *reader) reportUnlocked(p *project, m *manifest, d declared) {
 	if len(p.locks) > 0 {
-		if d.conditional {
-			return
-		}
-		r.gap(m.path).add(notLocked, d.dependency)
-		if d.version != "" && d.source == registry {
-			r.reportDeclared(p.ecosystem, p.locks[0].manager, m.path, d)
+		if !d.conditional {
+			r.reportStale(p.ecosystem, p.locks[0].manager, m.path, d)
 		}
 		return
 	}
@@ -193,6 +191,14 @@ func (r *reader) reportUnlocked(p *project, m *manifest, d declared) {
 	r.gap(m.path).remark(noLockfile)
 	if p.ecosystem != PyPI || !r.pins.settles(m.path, d) {
 		r.reportDeclared(p.ecosystem, cmp.Or(p.root, m).manager, m.path, d)
+	}
+}
+
+// reportStale reports a requirement that was added or edited after its lockfile was written.
+func (r *reader) reportStale(ecosystem string, manager Manager, file string, d declared) {
+	r.gap(file).add(notLocked, d.dependency)
+	if d.version != "" && d.source == registry {
+		r.reportDeclared(ecosystem, manager, file, d)
 	}
 }
 
@@ -206,7 +212,7 @@ func (r *reader) report(p Package, d dependency) {
 	case d.source == local:
 	case d.source == remote:
 		r.gap(p.Path).add(noRegistry, d)
-	case d.name == "" || strings.ContainsAny(d.name, "? \t\n"):
+	case !isPlainName(d.name):
 		r.gap(p.Path).add(notUnderstood, d)
 	case d.version == "":
 		r.gap(p.Path).add(noVersion, d)

@@ -80,7 +80,7 @@ func splitVersion(ecosystem, text string) (name, version string) {
 		name, version = text[:at], text[at+1:]
 	} else if at := strings.IndexAny(text, "=<>~!"); at > 0 && ecosystem == manifest.PyPI {
 		name, version = text[:at], text[at:]
-	} else if at := strings.LastIndexByte(text, ':'); at > 0 && (ecosystem != manifest.Maven || strings.Count(text, ":") == 2) {
+	} else if at := strings.LastIndexByte(text, ':'); at > 0 && manifest.IsName(ecosystem, text[:at]) && !strings.Contains(text[at:], "/") {
 		name, version = text[:at], text[at+1:]
 	} else {
 		name = text
@@ -128,6 +128,9 @@ func normalised(ecosystem, name, version string) manifest.Package {
 		if manifest.IsName(ecosystem, name) {
 			name = manifest.PythonName(name)
 		}
+	case manifest.RubyGems:
+		// Tools leave a gem's platform on its version.
+		version, _, _ = strings.Cut(version, "-")
 	case manifest.Packagist:
 		name = strings.ToLower(name)
 	case manifest.Go, manifest.NPM, manifest.Crates:

@@ -99,8 +99,11 @@ func Text(raw []byte) (string, error) {
 	}
 	text := strings.ReplaceAll(strings.ReplaceAll(string(decoded), "\r\n", "\n"), "\r", "\n")
 	for _, marker := range []string{"<<<<<<<", ">>>>>>>"} {
-		if at := strings.Index(text, marker); at == 0 || at > 0 && text[at-1] == '\n' {
-			return "", fmt.Errorf("an unresolved merge conflict at line %d", 1+strings.Count(text[:at], "\n"))
+		if !strings.Contains(text, marker) {
+			continue
+		}
+		if before, _, found := strings.Cut("\n"+text, "\n"+marker); found {
+			return "", fmt.Errorf("an unresolved merge conflict at line %d", 1+strings.Count(before, "\n"))
 		}
 	}
 	return text, nil
