@@ -128,7 +128,8 @@ func (r *Repo) batch(ctx context.Context, ids []ID, read func(*bufio.Reader) err
 	for _, id := range ids {
 		input.WriteString(id.String() + "\n")
 	}
-	cmd := r.command(ctx, args...)
+	// Neighbouring objects share their bases, so a small cache hits as often and touches less memory.
+	cmd := r.command(ctx, append([]string{"-c", "core.deltaBaseCacheLimit=16m"}, args...)...)
 	cmd.Stdin, cmd.Stderr = &input, &complaint
 	cmd.Env = append(cmd.Env, "GIT_FLUSH=0")
 	out, err := cmd.StdoutPipe()

@@ -58,6 +58,9 @@ func (s *scanner) report(value span, r *rule, v setting) {
 			h.rule, h.verdict = named, certain
 		}
 	}
+	if h.verdict >= likely && v.role == tokenRole && h.rule == nil && s.inSearchWidget(value) {
+		h.verdict = doubtful
+	}
 	if h.verdict == likely && !isRandom(v.value) && s.inDocComment(value.start) {
 		h.verdict = doubtful
 	}
@@ -65,6 +68,12 @@ func (s *scanner) report(value span, r *rule, v setting) {
 		h.rule = v.role.rule()
 	}
 	s.add(h)
+}
+
+// inSearchWidget recognises the settings of Algolia's DocSearch, whose key is sent to every visitor.
+func (s *scanner) inSearchWidget(value span) bool {
+	nearby := s.around(value.start, maxLookBack)
+	return strings.Contains(nearby, "indexname") && strings.Contains(nearby, "appid")
 }
 
 func (r role) rule() *rule {
@@ -164,6 +173,9 @@ func (s *scanner) assigned(name span, op, i int, quotedName bool) binding {
 		}
 		return binding{span: v}
 	}
+	if s.at(start) == '[' && s.at(name.end-1)|' ' == 's' { // the first of a list of keys
+		return binding{span: s.quoted(s.skip(start+1, spaces)), loose: true}
+	}
 	if s.at(op) == '=' && start == i && s.inConnectionString(name) {
 		return binding{span: s.until(start, fieldEnds), rule: connectionPassword}
 	}
@@ -205,11 +217,11 @@ func (s *scanner) embedded(name span, i int) binding {
 
 func (s *scanner) inConnectionString(name span) bool {
 	const hosts vocabulary = " server= host= source= jdbc: dsn= uid= database= dbname= endpoint= :6379, :6380, "
-	if strings.IndexByte(";&?, ", s.at(name.start-1)) < 0 || !s.hasFolded(name.start, "p") {
+	if strings.IndexByte(";&?, \"'", s.at(name.start-1)) < 0 || !s.hasFolded(name.start, "p") {
 		return false
 	}
 	line := s.linePrefix(name.start)
-	line = line[strings.LastIndexAny(line, "\"'`")+1:]
+	line = line[strings.LastIndexAny(line, "\"'`")+1:] + s.str(s.until(name.end, stringEnds))
 	return hosts.within(strings.ToLower(line)) && (!s.needsQuotes() || s.openQuote(name.start) != 0)
 }
 

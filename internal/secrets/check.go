@@ -110,7 +110,7 @@ func (s *scanner) googleKey(at int) verdict {
 		client vocabulary = " firebase authdomain maps.google mobilesdk_app_id current_key gcm_sender_id messagingsenderid geo.api_key "
 		server vocabulary = " gemini genai generative "
 	)
-	switch nearby := strings.ToLower(string(s.text[max(at-reach, 0):min(at+reach, len(s.text))])); {
+	switch nearby := s.around(at, reach); {
 	case server.within(strings.ToLower(s.linePrefix(at))):
 		return certain
 	case client.within(nearby):

@@ -25,6 +25,11 @@ func (s *scanner) linePrefix(i int) string {
 	return string(before[bytes.LastIndexByte(before, '\n')+1:])
 }
 
+// around returns the text on both sides of i, in lower case.
+func (s *scanner) around(i, reach int) string {
+	return strings.ToLower(string(s.text[max(i-reach, 0):min(i+reach, len(s.text))]))
+}
+
 // quoteAt returns the length of the quote at i, which is escaped inside a notebook or another string, or 0.
 func (s *scanner) quoteAt(i int) int {
 	switch {
@@ -85,6 +90,7 @@ var (
 	shellEnds   = newCharset(" \t\r\n\"'`\x00;&|)<>\\")
 	fieldEnds   = newCharset(" \t\r\n\"'`\x00;&<>\\,)")
 	elementEnds = newCharset("\r\n<\x00")
+	stringEnds  = newCharset("\r\n\"'`\x00")
 	braceEnds   = newCharset("\r\n}\"'\x00")
 )
 

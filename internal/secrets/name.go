@@ -29,7 +29,7 @@ const (
 	// openKeys come before a key or a token that is public or merely an identifier.
 	openKeys vocabulary = " public pub publishable anon site cache primary foreign idempotency partition sort row object gpg pgp " +
 		"host page next prev cursor continuation sync csrf xsrf verification cancellation storage project translation dedup lookup unique " +
-		"recaptcha instrumentation algolia docsearch indexnow posthog contract "
+		"recaptcha instrumentation algolia docsearch indexnow posthog contract recv trusted "
 	signingKeys vocabulary = " secret signing sign encryption encrypt crypto cipher aes hmac jwt master private "
 	issuedKeys  vocabulary = " api access auth oauth bearer refresh bot admin service subscription personal client app license deploy "
 	// passOwners tell DB_PASS from a render pass.
@@ -47,7 +47,7 @@ func roleOf(name string) (role, []string) {
 	if len(parts) == 0 || notCredentials.hasAny(own) {
 		return noRole, nil
 	}
-	before, last := parts[:len(parts)-1], parts[len(parts)-1]
+	before, last := splitLastWord(parts)
 	r := lastWordRole(before, last, name == strings.ToUpper(name))
 	switch {
 	case r <= tokenRole && openKeys.hasAny(before):
@@ -58,16 +58,19 @@ func roleOf(name string) (role, []string) {
 	return r, all
 }
 
-func lastWordRole(before []string, last string, capitals bool) role {
-	for _, noun := range []string{"password", "passwd", "passphrase", "pass", "pwd", "secret", "token", "key"} {
-		if front, found := strings.CutSuffix(last, noun); found && front != "" {
-			if noun == "pass" && front != "require" && !passOwners.has(front) {
-				return noRole
-			}
-			before, last = append(before[:len(before):len(before)], front), noun
-			break
+// splitLastWord also parts a keyword from what is run together with it, as in dbpasswd.
+func splitLastWord(parts []string) (before []string, last string) {
+	before, last = parts[:len(parts)-1:len(parts)-1], parts[len(parts)-1]
+	for _, noun := range [...]string{"password", "passwd", "passphrase", "pass", "pwd", "secret", "token", "key"} {
+		front, found := strings.CutSuffix(last, noun)
+		if found && front != "" && (noun != "pass" || front == "require" || passOwners.has(front)) {
+			return append(before, front), noun
 		}
 	}
+	return before, last
+}
+
+func lastWordRole(before []string, last string, capitals bool) role {
 	qualifier := ""
 	if len(before) > 0 {
 		qualifier = before[len(before)-1]
@@ -89,7 +92,7 @@ func lastWordRole(before []string, last string, capitals bool) role {
 			return tokenRole
 		}
 		return vagueRole
-	case "auth", "authorization", "salt", "credential", "credentials":
+	case "keys", "tokens", "secrets", "auth", "authorization", "salt", "credential", "credentials":
 		return vagueRole
 	}
 	return noRole

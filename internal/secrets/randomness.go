@@ -80,7 +80,7 @@ func isSymbolSoup(value string) bool {
 	seen := newCharset(value)
 	symbols := seen.count(symbolChars)
 	return symbols >= minSymbols && (symbols+seen.count(alnumChars))*2 > min(len(value), 64) && wordiness(value) < 0.45 &&
-		strings.Count(value, " ") < 5 && !strings.Contains(value, `\`) && !strings.Contains(value, "a-z")
+		strings.Count(value, " ") < 5 && !strings.Contains(value, `\`)
 }
 
 // isRandom reports whether a value looks generated.
@@ -94,5 +94,8 @@ func isRandom(value string) bool {
 	}
 	digit, upper, lower := digits.count(value), uppers.count(value), lowers.count(value)
 	mixed := digit > 0 && upper+lower > 0 || min(upper, lower)*4 > len(value)
+	if strings.Count(value, "-")+strings.Count(value, "_") > 2 && upper == 0 && digit*8 < len(value) {
+		return false // words with abbreviations among them
+	}
 	return mixed && (digit+upper+lower)*2 > len(value) && wordiness(value) < 0.42 && !isPatterned(value)
 }
