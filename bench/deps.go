@@ -3,6 +3,7 @@ package main
 import (
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"io/fs"
 	"net/url"
@@ -57,10 +58,14 @@ func (t *depsTrial) run(ctx context.Context, dirs []string) (err error) {
 	for _, dir := range dirs {
 		var own, peer samples
 		c, err := t.compare(ctx, dir, &own, &peer)
-		if err != nil {
+		name := filepath.Base(dir)
+		if errors.Is(err, errPeerRefused) {
+			fmt.Fprintf(t.log, "%s: %v\n", dir, err)
+			summary.add(name, "", "", errPeerRefused, "", "", "")
+			continue
+		} else if err != nil {
 			return fmt.Errorf("%s: %w", dir, err)
 		}
-		name := filepath.Base(dir)
 		summary.add(name, c.both, c.count(onlyStile), c.count(onlyPeer), fmt.Sprintf("%.1f", own.median().Seconds()*1000), milliseconds(peer.median()),
 			marked(ratio(peer.median(), own.median()), peer.median() >= minOSVScannerPerStile*own.median()))
 		for _, d := range c.differences {

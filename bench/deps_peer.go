@@ -20,6 +20,8 @@ var peerLockfiles = []string{
 	"go.mod", "Cargo.lock", "pom.xml", "gradle.lockfile", "buildscript-gradle.lockfile", "Gemfile.lock", "composer.lock", "packages.lock.json", "packages.config",
 }
 
+var errPeerRefused = errors.New("osv-scanner failed")
+
 func findLockfiles(tree fs.FS) ([]string, error) {
 	var found []string
 	err := fs.WalkDir(tree, ".", func(name string, entry fs.DirEntry, err error) error {
@@ -49,7 +51,7 @@ func (t *depsTrial) runPeer(ctx context.Context, dir string, lockfiles []string,
 		if exit.ExitCode() == foundFlaws {
 			return report, nil
 		}
-		return nil, fmt.Errorf("%s: %w\n%s", cmd, err, exit.Stderr)
+		return nil, fmt.Errorf("%w: %w\n%s", errPeerRefused, err, exit.Stderr)
 	}
 	return report, err
 }

@@ -93,12 +93,12 @@ func (h *history) answerFor(p manifest.Package) Answer {
 }
 
 func (h *history) answerWithoutVersion(p manifest.Package, wantsNewest bool) Answer {
-	applies, where := (*osv.Advisory).CoversAll, inEveryVersion
-	if wantsNewest {
-		applies, where = (*osv.Advisory).CoversNewest, " in its newest version"
+	certain, where := h.exposures((*osv.Advisory).CoversAll), inEveryVersion
+	newest := h.exposures((*osv.Advisory).CoversNewest)
+	if wantsNewest && len(newest) > len(certain) {
+		certain, where = newest, " in its newest version"
 	}
 	a := Answer{Verdict: DependsOnVersion}
-	certain := h.exposures(applies)
 	for _, e := range certain {
 		a.Findings = append(a.Findings, e.findingInAnyVersion(p, where))
 	}
@@ -148,7 +148,7 @@ func (a *Answer) suggestNewestFix(h *history, unavoidable int) string {
 		return ""
 	}
 	a.Recommended = newest.version
-	return newest.version + ", the highest version that an advisory names as fixed, has none of those."
+	return "None of those is in " + newest.version + ", the highest version that an advisory names as fixed."
 }
 
 func knownFlaws(count int) string {

@@ -20,12 +20,12 @@ func TestAsk(t *testing.T) {
 		// want is the verdict, the recommended version, the findings' confidences and the number of gaps.
 		want, says string
 	}{
-		{fixable, "1.0.0", "vulnerable 1.2.0 [high high] 0", "`p@1.0.0` has 2 known flaws. 1.2.0 is the lowest"},
+		{fixable, "1.0.0", "vulnerable 1.2.0 [high high] 0", "`p@1.0.0` has 2 known flaws. The lowest fixed version"},
 		{fixable, "1.2.0", "clean  [] 0", "No advisory covers `p@1.2.0`."},
 		{fixable, "", "depends-on-version 2.1.0 [] 1", "an exact version is needed to rule out 2 known flaws"},
 		{fixable, "1.0", "depends-on-version 2.1.0 [] 1", "2.1.0, the highest version"},
 		{fixable, "^1.0.0", "depends-on-version 2.1.0 [] 1", "For `p`"},
-		{append(fixable, record("C-1", "0")), "", "vulnerable 2.1.0 [high] 1", "1 known flaw in its newest version"},
+		{append(fixable, record("C-1", "0")), "", "vulnerable 2.1.0 [high] 1", "1 known flaw in every version"},
 		{[]object{record("A-1", "0")}, "1.0.0", "vulnerable  [high] 0", "No fix is known."},
 		{[]object{record("MAL-1", "0")}, "^1", "malicious  [high] 0", "malicious in every version"},
 		{hijacked, "1.0.1", "malicious  [high] 0", "do not install it"},

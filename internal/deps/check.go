@@ -58,7 +58,7 @@ func (r *Report) check(ctx context.Context, c *catalog, packages []manifest.Pack
 			continue
 		}
 		if len(history.flaws) > 0 {
-			unordered[p.Path] = append(unordered[p.Path], plainName(p.Name+"@"+p.Version))
+			unordered[p.Path] = append(unordered[p.Path], plainName(strings.TrimSuffix(p.Name+"@"+p.Version, "@")))
 		}
 		for _, e := range history.exposures((*osv.Advisory).CoversAll) {
 			if e.isMalicious() {

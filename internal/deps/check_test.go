@@ -93,7 +93,7 @@ func TestAFindingInFull(t *testing.T) {
 	}
 	advice := manifest.Advise(p, "1.2.0")
 	for _, part := range append(f.Dependency.VerificationSteps, advice.Change, advice.Why,
-		"1.2.0 is the lowest fixed version that clears all", "It is a direct dependency, for development only.") {
+		"clears all the package's known flaws is 1.2.0.", "It is a direct dependency, for development only.") {
 		if !strings.Contains(f.Fix.Guidance, part) {
 			t.Errorf("%q lacks %q", f.Fix.Guidance, part)
 		}
@@ -190,7 +190,7 @@ func TestFixesAreNeverGuessed(t *testing.T) {
 		"a withdrawn alias": {
 			[]object{record("A-1", "0 fixed:1.1.0"), record("B-1", "0", aliases("A-1"), object{"withdrawn": "2024-01-01T00:00:00Z"})}, "1.1.0", "1.1.0", "clears all"},
 		"the fix has a newer flaw": {
-			[]object{record("A-1", "0 fixed:1.1.0"), record("B-1", "1.1.0 fixed:1.4.0")}, "1.1.0", "1.4.0", "1.4.0 is the lowest"},
+			[]object{record("A-1", "0 fixed:1.1.0"), record("B-1", "1.1.0 fixed:1.4.0")}, "1.1.0", "1.4.0", "known flaws is 1.4.0."},
 		"another flaw has no fix": {
 			[]object{record("A-1", "0 fixed:1.1.0"), record("B-1", "0"), record("C-1", "0 fixed:1.2.0")}, "1.1.0", "1.2.0", "1.2.0 leaves the fewest (1)"},
 		"another flaw's fix is past it": {

@@ -42,6 +42,8 @@ func (u upgrade) outlook(malicious bool) string {
 		return "Replace the package, or accept the advisory in .stile.yaml if the flaw cannot be reached."
 	case u.fixed == "":
 		return "No record of this flaw covers " + u.best.version + ", though, which fixes another. " + u.best.clearance()
+	case u.fixed == u.best.version && len(u.best.flaws) == 0:
+		return "That version clears all the package's known flaws."
 	default:
 		return u.best.clearance()
 	}
@@ -49,7 +51,7 @@ func (u upgrade) outlook(malicious bool) string {
 
 func (r *release) clearance() string {
 	if len(r.flaws) == 0 {
-		return r.version + " is the lowest fixed version that clears all the package's known flaws."
+		return "The lowest fixed version that clears all the package's known flaws is " + r.version + "."
 	}
 	return fmt.Sprintf("No fixed version clears all the package's known flaws; %s leaves the fewest (%d).", r.version, len(r.flaws))
 }

@@ -12,9 +12,10 @@ import (
 
 // history is every known flaw of one package, in any version.
 type history struct {
-	ecosystem string
-	order     *osv.Order
-	flaws     []*flaw
+	ecosystem  string
+	order      *osv.Order
+	advisories []osv.Advisory
+	flaws      []*flaw
 	// releases are the versions that some record names as fixed, lowest first. They are listed when first needed.
 	releases []*release
 }
@@ -31,7 +32,7 @@ type release struct {
 }
 
 func newHistory(ecosystem string, order *osv.Order, advisories []osv.Advisory) *history {
-	return &history{ecosystem: ecosystem, order: order, flaws: group(advisories)}
+	return &history{ecosystem: ecosystem, order: order, advisories: advisories, flaws: group(advisories)}
 }
 
 // group joins records that share a name, since aliasing is symmetric and transitive.
@@ -117,6 +118,7 @@ type upgrade struct {
 
 func (h *history) upgradeFrom(version string, f *flaw) upgrade {
 	var u upgrade
+	releases := h.listReleases()
 	for _, fix := range h.fixes(f) {
 		isCovered := func(a *osv.Advisory) bool { return a.Covers(h.order, fix) }
 		if h.order.Compare(fix, version) > 0 && !slices.ContainsFunc(f.records, isCovered) {
@@ -124,7 +126,6 @@ func (h *history) upgradeFrom(version string, f *flaw) upgrade {
 			break
 		}
 	}
-	releases := h.listReleases()
 	above, same := slices.BinarySearchFunc(releases, version, func(r *release, v string) int { return h.order.Compare(r.version, v) })
 	if same {
 		above++
@@ -155,7 +156,8 @@ func (h *history) fixes(flaws ...*flaw) []string {
 
 func (h *history) listReleases() []*release {
 	if h.releases == nil {
-		h.releases = []*release{}
+		// Each release will be held against each record.
+		h.order, h.releases = h.order.Ranked(h.advisories), []*release{}
 		for _, version := range h.fixes(h.flaws...) {
 			h.releases = append(h.releases, &release{version: version})
 		}

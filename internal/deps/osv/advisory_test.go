@@ -19,11 +19,11 @@ type object = osvtest.Object
 func advisoryOf(t interface{ Fatal(...any) }, ecosystem string, document object) Advisory {
 	encoded, _ := json.Marshal(document)
 	r, err := readRecord(NewOrder(ecosystem), encoded)
-	if err != nil || len(r.entries) != 1 {
+	if err != nil || len(r.advisories) != 1 {
 		t.Fatal(r, err)
 	}
 	var a Advisory
-	if err := json.Unmarshal(r.entries[0].advisory, &a); err != nil {
+	if err := json.Unmarshal(r.advisories["p"], &a); err != nil {
 		t.Fatal(err)
 	}
 	return a

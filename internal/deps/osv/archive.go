@@ -129,11 +129,10 @@ func (u *update) readMembers(ctx context.Context, members []*zip.File) ([]*recor
 		if err != nil {
 			return fmt.Errorf("the archive is damaged at %.100q: %w", member.Name, err)
 		}
-		if r, err := readRecord(w.order, w.buffer.Bytes()); err == nil {
-			records[i] = &r
-			return u.account(&r)
+		if read, invalid := readRecord(w.order, w.buffer.Bytes()); invalid == nil {
+			records[i], err = u.spool.keep(read)
 		}
-		return nil
+		return err
 	})
 }
 

@@ -25,7 +25,7 @@ const (
 	slotSize     = 16
 	trailerSize  = 8 + len(magic)
 
-	// maxIndexSize keeps offsets within 32 bits, and bounds the memory of an update.
+	// maxIndexSize keeps offsets within 32 bits.
 	maxIndexSize = 1 << 30
 )
 

@@ -105,14 +105,18 @@ func idsOf(store Store, name string) (string, error) {
 // age makes the index look older.
 func (w *world) age(by time.Duration) {
 	w.t.Helper()
-	index, err := w.Open(npm)
+	u, _ := w.newUpdate(npm)
+	_, err := u.replace(func(d *description, _ *Outcome) (map[string]*record, error) {
+		old, err := w.Open(npm)
+		if err != nil {
+			return nil, err
+		}
+		defer old.Close()
+		d.Updated, d.Rebuilt = old.Updated.Add(-by), old.Rebuilt.Add(-by)
+		records, _ := old.readLedger()
+		return records, old.readEntries(records, u.spool)
+	})
 	if err != nil {
-		w.t.Fatal(err)
-	}
-	records, _ := index.records()
-	index.Close()
-	index.Updated, index.Rebuilt = index.Updated.Add(-by), index.Rebuilt.Add(-by)
-	if _, err := (&update{path: index.path}).publish(index.description, records); err != nil {
 		w.t.Fatal(err)
 	}
 }

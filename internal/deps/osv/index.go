@@ -144,8 +144,8 @@ func (x *Index) decode(lines []byte) ([]Advisory, error) {
 	return advisories, nil
 }
 
-// records reads and verifies the whole index.
-func (x *Index) records() (map[string]*record, error) {
+// readLedger returns the records, without their entries.
+func (x *Index) readLedger() (map[string]*record, error) {
 	ledger, err := x.block(x.Ledger)
 	if err != nil {
 		return nil, err
@@ -156,16 +156,26 @@ func (x *Index) records() (map[string]*record, error) {
 		modified, _ := strconv.ParseInt(string(number), 10, 64)
 		records[id] = &record{id: id, modified: modified}
 	}
-	return records, x.eachPackage(func(name string, lines []byte) {
+	return records, nil
+}
+
+// readEntries completes the ledger's records.
+func (x *Index) readEntries(records map[string]*record, to *spool) error {
+	return x.eachPackage(func(name string, lines []byte) error {
 		for line := range bytes.Lines(lines) {
-			if id, encoded := cutID(line); records[id] != nil {
-				records[id].entries = append(records[id].entries, entry{name, encoded})
+			id, advisory := cutID(line)
+			if records[id] == nil {
+				return x.damaged()
+			}
+			if err := to.add(records[id], name, advisory); err != nil {
+				return err
 			}
 		}
+		return nil
 	})
 }
 
-func (x *Index) eachPackage(visit func(name string, lines []byte)) error {
+func (x *Index) eachPackage(visit func(name string, lines []byte) error) error {
 	for position := range x.Slots {
 		s, err := x.slot(position)
 		if err != nil {
@@ -175,10 +185,12 @@ func (x *Index) eachPackage(visit func(name string, lines []byte)) error {
 			continue
 		}
 		name, lines, err := x.packageAt(s)
+		if err == nil {
+			err = visit(name, lines)
+		}
 		if err != nil {
 			return err
 		}
-		visit(name, lines)
 	}
 	return nil
 }
@@ -187,5 +199,5 @@ func (x *Index) verify() error {
 	if _, err := x.block(x.Ledger); err != nil {
 		return err
 	}
-	return x.eachPackage(func(string, []byte) {})
+	return x.eachPackage(func(string, []byte) error { return nil })
 }

@@ -46,7 +46,7 @@ func (l *loose[T]) UnmarshalJSON(data []byte) error {
 	return nil
 }
 
-// record is a document as the index keeps it. One that is withdrawn has no entries.
+// record is a document as an update holds it. One that is withdrawn has no entries.
 type record struct {
 	id string
 	// modified is in Unix microseconds.
@@ -55,10 +55,17 @@ type record struct {
 	entries   []entry
 }
 
-// entry is an encoded Advisory under its package's normalised name.
+// entry is a package's normalised name, and where the spool has the record's advisory for it.
 type entry struct {
 	name     string
-	advisory []byte
+	advisory span
+}
+
+// reading is a record before it is spooled.
+type reading struct {
+	record
+	// advisories are encoded, by normalised name.
+	advisories map[string][]byte
 }
 
 const byteOrderMark = "\uFEFF"
@@ -67,15 +74,15 @@ const byteOrderMark = "\uFEFF"
 func isID(text string) bool { return len(text) <= 100 && isToken(text, "-_.:") }
 
 // readRecord keeps what a document says about the order's ecosystem.
-func readRecord(order *Order, data []byte) (record, error) {
+func readRecord(order *Order, data []byte) (reading, error) {
 	var d document
 	if err := json.Unmarshal(bytes.TrimPrefix(data, []byte(byteOrderMark)), &d); err != nil {
-		return record{}, err
+		return reading{}, err
 	}
 	if !isID(d.ID) {
-		return record{}, errors.New("it has no valid id")
+		return reading{}, errors.New("it has no valid id")
 	}
-	r := record{id: d.ID, modified: d.Modified.value.UnixMicro(), withdrawn: d.Withdrawn != ""}
+	r := reading{record{id: d.ID, modified: d.Modified.value.UnixMicro(), withdrawn: d.Withdrawn != ""}, map[string][]byte{}}
 	if r.withdrawn {
 		return r, nil
 	}
@@ -92,9 +99,9 @@ func readRecord(order *Order, data []byte) (record, error) {
 	for name, parts := range byName {
 		encoded, err := json.Marshal(common.about(order, parts))
 		if err != nil {
-			return record{}, err
+			return reading{}, err
 		}
-		r.entries = append(r.entries, entry{name, encoded})
+		r.advisories[name] = encoded
 	}
 	return r, nil
 }

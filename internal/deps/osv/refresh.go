@@ -33,10 +33,9 @@ func (u *update) refresh(ctx context.Context, old *Index) (records map[string]*r
 	if old.Source != u.source.String() || old.Unreadable > 0 || time.Since(old.Rebuilt) > rebuildAfter {
 		return nil, 0, errors.New("the index is due to be rebuilt")
 	}
-	if records, err = old.records(); err != nil {
+	if records, err = old.readLedger(); err != nil {
 		return nil, 0, err
 	}
-	u.size.Store(old.Bytes)
 	ids, err := u.listChanges(ctx, records, time.UnixMicro(min(old.Newest.UnixMicro(), old.Updated.UnixMicro())).Add(-overlap))
 	if err != nil {
 		return nil, 0, err
@@ -48,6 +47,9 @@ func (u *update) refresh(ctx context.Context, old *Index) (records map[string]*r
 	}
 	fetched, err := u.fetchRecords(ctx, ids)
 	if err != nil {
+		return nil, 0, err
+	}
+	if err := old.readEntries(records, u.spool); err != nil {
 		return nil, 0, err
 	}
 	for _, r := range fetched {
@@ -119,7 +121,7 @@ func (u *update) fetchRecords(ctx context.Context, ids []string) ([]*record, err
 		if err != nil || r.id != ids[i] {
 			return fmt.Errorf("%s.json is not that record", ids[i])
 		}
-		records[i] = &r
-		return u.account(&r)
+		records[i], err = u.spool.keep(r)
+		return err
 	})
 }

@@ -22,6 +22,7 @@ type Store struct {
 // The files beside an index.
 const (
 	lockSuffix     = ".lock"
+	spoolSuffix    = ".spool"
 	draftSuffix    = ".draft"
 	downloadSuffix = ".download"
 	failureSuffix  = ".failed"

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"sync/atomic"
 	"time"
 
 	"github.com/gofrs/flock"
@@ -52,8 +51,7 @@ type update struct {
 	source    source
 	meter     *meter
 	lock      *flock.Flock
-	// size is about what the records read so far will take in the index.
-	size atomic.Int64
+	spool     *spool
 }
 
 func (s Store) newUpdate(ecosystem string) (*update, error) {
@@ -92,46 +90,55 @@ func (s Store) exclusively(ctx context.Context, ecosystem string, work func(*upd
 }
 
 func (u *update) run(ctx context.Context) (Outcome, error) {
-	started := time.Now()
-	old, err := openIndex(u.path, u.ecosystem)
-	if err != nil {
-		return u.rebuild(ctx)
-	}
-	records, changed, err := u.refresh(ctx, old)
-	old.Close()
-	// A server that cannot be reached for one file would keep the user waiting for the other too.
+	outcome, err := u.amend(ctx)
+	// A server that does not answer for one file would keep the user waiting for the other too.
 	if _, unreachable := errors.AsType[unanswered](err); unreachable {
 		return Outcome{}, fmt.Errorf("%s: %w", u.source, err)
 	} else if err != nil {
 		return u.rebuild(ctx)
 	}
-	old.Updated = started
-	status, err := u.publish(old.description, records)
-	return Outcome{Status: status, Changed: changed}, err
+	return outcome, nil
 }
 
+// amend makes a new index from the old one and single records.
+func (u *update) amend(ctx context.Context) (Outcome, error) {
+	return u.replace(func(d *description, outcome *Outcome) (records map[string]*record, err error) {
+		old, err := openIndex(u.path, u.ecosystem)
+		if err != nil {
+			return nil, err
+		}
+		defer old.Close()
+		d.Rebuilt = old.Rebuilt
+		records, outcome.Changed, err = u.refresh(ctx, old)
+		return records, err
+	})
+}
+
+// rebuild makes a new index from the archive.
 func (u *update) rebuild(ctx context.Context) (Outcome, error) {
-	started := time.Now()
-	u.size.Store(0)
-	records, unreadable, err := u.readWhole(ctx)
-	if err != nil {
-		return Outcome{}, fmt.Errorf("%s/%s: %w", u.source, archiveName, err)
-	}
-	status := Status{Ecosystem: u.ecosystem, Unreadable: unreadable, Updated: started, Source: u.source.String()}
-	status, err = u.publish(description{Status: status, Rebuilt: started}, records)
-	return Outcome{Status: status, Whole: true}, err
+	return u.replace(func(d *description, outcome *Outcome) (records map[string]*record, err error) {
+		outcome.Whole = true
+		if records, d.Unreadable, err = u.readWhole(ctx); err != nil {
+			return nil, fmt.Errorf("%s/%s: %w", u.source, archiveName, err)
+		}
+		return records, nil
+	})
 }
 
-// account refuses a record that would make the index too large.
-func (u *update) account(r *record) error {
-	size := 0
-	for _, e := range r.entries {
-		size += len(r.id) + len(e.name) + len(e.advisory) + checksumSize + 4*slotSize
+// replace publishes the records that gather puts into a new spool.
+func (u *update) replace(gather func(*description, *Outcome) (map[string]*record, error)) (outcome Outcome, err error) {
+	if u.spool, err = newSpool(u.path + spoolSuffix); err != nil {
+		return Outcome{}, err
 	}
-	if u.size.Add(int64(size)) > maxIndexSize {
-		return fmt.Errorf("as an index, %w", tooLarge(maxIndexSize))
+	defer u.spool.remove()
+	now := time.Now()
+	d := description{Status: Status{Ecosystem: u.ecosystem, Updated: now, Source: u.source.String()}, Rebuilt: now}
+	records, err := gather(&d, &outcome)
+	if err != nil {
+		return Outcome{}, err
 	}
-	return nil
+	outcome.Status, err = u.publish(d, records)
+	return outcome, err
 }
 
 // publish swaps the new index in once all of it is on disk.
@@ -142,7 +149,7 @@ func (u *update) publish(d description, records map[string]*record) (Status, err
 		return Status{}, err
 	}
 	defer os.Remove(file.Name())
-	d, err = writeIndex(file, d, records)
+	d, err = writeIndex(file, d, records, u.spool)
 	if err := errors.Join(err, file.Sync(), file.Close()); err != nil {
 		return Status{}, err
 	}

@@ -154,7 +154,7 @@ func TestUpdateAfterAKill(t *testing.T) {
 	w := newWorld(t, about("A-1", "a", 1))
 	w.update()
 	path, _ := w.path(npm)
-	for _, suffix := range []string{draftSuffix, downloadSuffix} {
+	for _, suffix := range []string{draftSuffix, downloadSuffix, spoolSuffix} {
 		if err := os.WriteFile(path+suffix, bytes.Repeat([]byte("half"), 1000), 0o600); err != nil {
 			t.Fatal(err)
 		}

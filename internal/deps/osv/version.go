@@ -1,6 +1,8 @@
 package osv
 
 import (
+	"maps"
+	"slices"
 	"strings"
 
 	"github.com/google/osv-scalibr/semantic"
@@ -17,6 +19,8 @@ type Order struct {
 	ecosystem string
 	parsed    map[string]semantic.Version
 	semver    *Order
+	// ranks number some versions in order.
+	ranks map[string]int
 }
 
 // NewOrder returns the order of a supported ecosystem.
@@ -29,9 +33,33 @@ func (o *Order) Compare(a, b string) int {
 	if a == b {
 		return 0
 	}
+	if x, y := o.ranks[a], o.ranks[b]; x > 0 && y > 0 {
+		return x - y
+	}
 	// Comparing fails only for versions of two ecosystems.
 	order, _ := o.parse(a).Compare(o.parse(b))
 	return order
+}
+
+// Ranked returns the same order, made quick for the versions that some advisories' ranges name.
+func (o *Order) Ranked(advisories []Advisory) *Order {
+	ranks := map[string]int{}
+	for _, a := range advisories {
+		for _, r := range a.Ranges {
+			for _, e := range r.Events {
+				ranks[e.version()] = 1
+			}
+		}
+	}
+	// Sorting as text first gives one result even where an order is not transitive, as Maven's is not.
+	versions := slices.Sorted(maps.Keys(ranks))
+	slices.SortStableFunc(versions, o.Compare)
+	for i := 1; i < len(versions); i++ {
+		if ranks[versions[i]] = ranks[versions[i-1]]; o.Compare(versions[i-1], versions[i]) != 0 {
+			ranks[versions[i]]++
+		}
+	}
+	return &Order{ecosystem: o.ecosystem, parsed: o.parsed, ranks: ranks}
 }
 
 func (o *Order) parse(version string) semantic.Version {

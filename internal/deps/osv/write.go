@@ -6,7 +6,6 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
-	"maps"
 	"math/bits"
 	"math/rand/v2"
 	"slices"
@@ -24,10 +23,13 @@ type writer struct {
 }
 
 // writeIndex encodes records, and returns the description with what it has counted.
-func writeIndex(out io.Writer, d description, records map[string]*record) (description, error) {
+func writeIndex(out io.Writer, d description, records map[string]*record, advisories *spool) (description, error) {
 	w := &writer{out: bufio.NewWriterSize(out, 1<<16), description: d}
 	w.Seed = rand.Uint64()
-	packages := w.writePackages(records)
+	packages, err := w.writePackages(records, advisories)
+	if err != nil {
+		return d, err
+	}
 	w.writeLedger(records)
 	w.writeTable(packages)
 	encoded, err := json.Marshal(w.description)
@@ -53,7 +55,7 @@ func (w *writer) writeBlock(content []byte) span {
 	return span{start, w.offset - start}
 }
 
-func (w *writer) writePackages(records map[string]*record) []slot {
+func (w *writer) writePackages(records map[string]*record, advisories *spool) (packages []slot, err error) {
 	type line struct {
 		*entry
 		*record
@@ -65,24 +67,26 @@ func (w *writer) writePackages(records map[string]*record) []slot {
 		}
 	}
 	slices.SortFunc(lines, func(a, b line) int { return cmp.Or(strings.Compare(a.name, b.name), strings.Compare(a.id, b.id)) })
-	var packages []slot
 	var block []byte
 	for len(lines) > 0 {
 		name := lines[0].name
 		block = fmt.Appendf(block[:0], "%s\n", name)
 		for ; len(lines) > 0 && lines[0].name == name; lines = lines[1:] {
-			block = fmt.Appendf(block, "%s %s\n", lines[0].id, lines[0].advisory)
+			if block, err = advisories.appendTo(fmt.Appendf(block, "%s ", lines[0].id), lines[0].entry); err != nil {
+				return nil, err
+			}
+			block = append(block, '\n')
 		}
 		packages = append(packages, slot{w.hash(name), w.writeBlock(block)})
 	}
-	return packages
+	return packages, nil
 }
 
 func (w *writer) writeLedger(records map[string]*record) {
 	var ledger []byte
 	var newest int64
 	w.Records = 0
-	for r := range maps.Values(records) {
+	for _, r := range records {
 		ledger = fmt.Appendf(ledger, "%s %d\n", r.id, r.modified)
 		newest = max(newest, r.modified)
 		if len(r.entries) > 0 {
