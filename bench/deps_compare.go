@@ -10,23 +10,23 @@ import (
 
 // flaw is one finding of either tool.
 type flaw struct {
-	place
+	locked
 	ids  []string
 	cvss float64
 }
 
-// place is a version of a package in a file.
-type place struct{ path, name, version string }
+// locked is a version of a package in a file.
+type locked struct{ path, name, version string }
 
-func placeOf(path, ecosystem, name, version string) place {
-	return place{path, osv.Normalize(ecosystem, name), strings.TrimPrefix(version, "v")}
+func lockedAt(path, ecosystem, name, version string) locked {
+	return locked{path, osv.Normalize(ecosystem, name), strings.TrimPrefix(version, "v")}
 }
 
 func stileFlaws(result finding.Result) []flaw {
 	var flaws []flaw
 	for _, f := range result.Findings {
 		if d := f.Dependency; d != nil {
-			flaws = append(flaws, flaw{placeOf(f.Path, d.Ecosystem, d.Name, valueOf(d.Version)), append([]string{d.Advisory}, d.Aliases...), valueOf(d.CVSS)})
+			flaws = append(flaws, flaw{lockedAt(f.Path, d.Ecosystem, d.Name, valueOf(d.Version)), append([]string{d.Advisory}, d.Aliases...), valueOf(d.CVSS)})
 		}
 	}
 	return flaws
@@ -57,22 +57,22 @@ type comparison struct {
 	differences []difference
 }
 
-// compareFlaws takes two findings for the same if they have a place and an advisory in common.
+// compareFlaws takes two findings for the same if they have a file, a package and an advisory in common.
 func compareFlaws(own, peer []flaw) comparison {
 	type name struct {
-		place
+		locked
 		id string
 	}
 	ownByName := map[name]int{}
 	for i, f := range own {
 		for _, id := range f.ids {
-			ownByName[name{f.place, id}] = i
+			ownByName[name{f.locked, id}] = i
 		}
 	}
 	var c comparison
 	matched, seen := map[int]bool{}, map[name]bool{}
 	for _, f := range peer {
-		first := name{f.place, slices.Min(f.ids)}
+		first := name{f.locked, slices.Min(f.ids)}
 		if seen[first] {
 			continue
 		}

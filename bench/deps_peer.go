@@ -80,7 +80,7 @@ func osvScannerFlaws(encoded []byte, dir string) ([]flaw, error) {
 			for _, group := range p.Groups {
 				// An unrated flaw has no number, and so gets 0.
 				score, _ := strconv.ParseFloat(group.Severity, 64)
-				flaws = append(flaws, flaw{placeOf(path, p.Package.Ecosystem, p.Package.Name, p.Package.Version), group.IDs, score})
+				flaws = append(flaws, flaw{lockedAt(path, p.Package.Ecosystem, p.Package.Name, p.Package.Version), group.IDs, score})
 			}
 		}
 	}
