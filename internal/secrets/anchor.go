@@ -57,14 +57,22 @@ var anchors = sync.OnceValue(func() *anchorIndex {
 	return index
 })
 
+// windowOf returns the first eight bytes, padded if there are fewer.
+func windowOf(text []byte) uint64 {
+	if len(text) < 8 {
+		var padded [8]byte
+		copy(padded[:], text)
+		text = padded[:]
+	}
+	return binary.LittleEndian.Uint64(text) | caseBits
+}
+
 func slot(window uint64) uint32 { return uint32(window) << 8 * 0x9E3779B1 >> (32 - indexBits) }
 
 // add shares the last bucket among all the anchors for which there is no room.
 func (x *anchorIndex) add(a anchor) {
 	a.offset = rarestGram(a.text)
-	var window [8]byte
-	copy(window[:], a.text[a.offset:])
-	bucket := &x.slots[slot(binary.LittleEndian.Uint64(window[:])|caseBits)]
+	bucket := &x.slots[slot(windowOf([]byte(a.text[a.offset:])))]
 	if *bucket == 0 {
 		if len(x.buckets) < cap(x.buckets) {
 			x.buckets = append(x.buckets, nil)
@@ -90,13 +98,13 @@ func rarestGram(text string) (offset int) {
 	return offset
 }
 
-func (x *anchorIndex) search(s *scanner) {
+// search visits the anchors in a part of the text.
+func (x *anchorIndex) search(s *scanner, part span) {
 	const stride = 6 // the grams in eight bytes
-	for i := 0; i < len(s.text); i += stride {
-		i = x.nextCandidate(s.text, i)
-		var padded [8]byte
-		copy(padded[:], s.text[i:])
-		window := binary.LittleEndian.Uint64(padded[:]) | caseBits
+	text := s.text[:part.end]
+	for i := part.start; i < len(text); i += stride {
+		i = x.nextCandidate(text, i)
+		window := windowOf(text[i:])
 		for n := range stride {
 			if bucket := x.slots[slot(window>>(8*n))]; bucket != 0 {
 				s.try(x.buckets[bucket], i+n)

@@ -152,13 +152,14 @@ func (h *historyScan) readBlobs(ctx context.Context, repo *git.Repo, blobs []blo
 			for i, b := range share {
 				ids[i] = b.id
 			}
-			return repo.EachBlob(ctx, ids, h.MaxBlobSize, func(i int, raw []byte, err error) { h.scanBlob(share[i], raw, err) })
+			var r revisions
+			return repo.EachBlob(ctx, ids, h.MaxBlobSize, func(i int, raw []byte, err error) { h.scanBlob(&r, share[i], raw, err) })
 		})
 	}
 	return group.Wait()
 }
 
-func (h *historyScan) scanBlob(b blob, raw []byte, unread error) {
+func (h *historyScan) scanBlob(r *revisions, b blob, raw []byte, unread error) {
 	if path := h.versions[b.versions[0]].Path; errors.Is(unread, git.ErrTooLarge) {
 		h.addGap(path, fmt.Sprintf("a version in git history is larger than %d KiB, and was not searched for secrets", h.MaxBlobSize>>10))
 		return
@@ -173,9 +174,9 @@ func (h *historyScan) scanBlob(b blob, raw []byte, unread error) {
 	byKind := map[file][]HistoryMatch{}
 	for _, n := range b.versions {
 		v := h.versions[n]
-		kind := classify(v.Path)
+		kind := r.classify(v.Path)
 		if _, done := byKind[kind]; !done {
-			byKind[kind] = locate(text, search(kind, text).matches())
+			byKind[kind] = locate(text, r.matches(kind, text))
 		}
 		for _, m := range byKind[kind] {
 			if m.Commit, m.Path = v.Commit, v.Path; h.Keep == nil || h.Keep(v.Path, m.Match) {

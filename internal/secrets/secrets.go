@@ -81,7 +81,7 @@ type scanner struct {
 
 func search(f file, text []byte) *scanner {
 	s := &scanner{file: f, text: text}
-	anchors().search(s)
+	anchors().search(s, span{0, len(text)})
 	s.credentialFile()
 	return s
 }
