@@ -42,8 +42,8 @@ type secretsOptions struct {
 	history  bool
 }
 
-// place is a line of a file.
-type place struct {
+// reportedLine is a line of a file.
+type reportedLine struct {
 	path string
 	line int
 }
@@ -94,7 +94,7 @@ func readSecretLabels(name string) (map[string]int, error) {
 }
 
 // scoreSecrets has only counts to go by: a file's reported lines are right up to its count, and false beyond it.
-func scoreSecrets(labels map[string]int, places []place) (score tally) {
+func scoreSecrets(labels map[string]int, places []reportedLine) (score tally) {
 	reported := map[string]int{}
 	for i, p := range places {
 		if !slices.Contains(places[:i], p) {

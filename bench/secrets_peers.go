@@ -23,7 +23,7 @@ type secretScanner struct {
 	tree, history string
 	// foundCode is an exit code that only means that there are findings.
 	foundCode int
-	read      func(output []byte) ([]place, error)
+	read      func(output []byte) ([]reportedLine, error)
 }
 
 const (
@@ -52,7 +52,7 @@ func (o *secretsOptions) scanners(l *lab) (all []secretScanner, err error) {
 	return all, nil
 }
 
-func (s secretScanner) scan(ctx context.Context, l *lab, dir string, history bool) (outcome, []place, error) {
+func (s secretScanner) scan(ctx context.Context, l *lab, dir string, history bool) (outcome, []reportedLine, error) {
 	args := s.tree
 	if history {
 		args = s.history
@@ -77,28 +77,28 @@ func (s secretScanner) scan(ctx context.Context, l *lab, dir string, history boo
 	return run, places, err
 }
 
-func readStileSecrets(output []byte) (places []place, err error) {
+func readStileSecrets(output []byte) (places []reportedLine, err error) {
 	var result finding.Result
 	err = json.Unmarshal(output, &result)
 	for _, f := range result.Findings {
-		places = append(places, place{f.Path, f.Range.Start.Line})
+		places = append(places, reportedLine{f.Path, f.Range.Start.Line})
 	}
 	return places, err
 }
 
-func readGitleaks(output []byte) (places []place, err error) {
+func readGitleaks(output []byte) (places []reportedLine, err error) {
 	var report []struct {
 		File      string
 		StartLine int
 	}
 	err = json.Unmarshal(output, &report)
 	for _, f := range report {
-		places = append(places, place{f.File, f.StartLine})
+		places = append(places, reportedLine{f.File, f.StartLine})
 	}
 	return places, err
 }
 
-func readKingfisher(output []byte) (places []place, err error) {
+func readKingfisher(output []byte) (places []reportedLine, err error) {
 	for decoder := json.NewDecoder(bytes.NewReader(output)); decoder.More(); {
 		var record struct {
 			Finding *struct {
@@ -110,7 +110,7 @@ func readKingfisher(output []byte) (places []place, err error) {
 			return nil, err
 		}
 		if f := record.Finding; f != nil {
-			places = append(places, place{f.Path, f.Line})
+			places = append(places, reportedLine{f.Path, f.Line})
 		}
 	}
 	return places, nil

@@ -14,7 +14,7 @@ func TestScoreSecrets(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	got := scoreSecrets(labels, []place{{"a", 1}, {"a", 2}, {"b", 1}, {"b", 1}, {"unlabelled", 1}})
+	got := scoreSecrets(labels, []reportedLine{{"a", 1}, {"a", 2}, {"b", 1}, {"b", 1}, {"unlabelled", 1}})
 	if want := (tally{found: 2, missed: 2, falseAlarms: 2}); got != want {
 		t.Errorf("got %+v, want %+v", got, want)
 	}

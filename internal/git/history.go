@@ -92,7 +92,8 @@ func (r *Repo) MissingObjects(ctx context.Context) ([]ID, error) {
 }
 
 // EachBlob streams blobs through one process, and calls visit with each one's index, in order.
-// The content is valid only during the call. The error is ErrTooLarge, ErrMissing or nil.
+// The content is valid only during the call. The error is nil, ErrMissing, or ErrTooLarge,
+// which comes with as much of the start as git reads to tell whether a file is binary.
 func (r *Repo) EachBlob(ctx context.Context, ids []ID, limit int, visit func(i int, content []byte, err error)) error {
 	return r.batch(ctx, ids, func(out *bufio.Reader) error {
 		var buffer []byte
@@ -106,10 +107,12 @@ func (r *Repo) EachBlob(ctx context.Context, ids []ID, limit int, visit func(i i
 			case err != nil:
 				visit(i, nil, ErrMissing)
 			case size > limit:
+				const binaryWindow = 8000
+				head, _ := out.Peek(min(size, binaryWindow)) // a failure shows in Discard
+				visit(i, head, ErrTooLarge)
 				if _, err := out.Discard(size + len("\n")); err != nil {
 					return err
 				}
-				visit(i, nil, ErrTooLarge)
 			default:
 				buffer = slices.Grow(buffer[:0], size+len("\n"))[:size+len("\n")]
 				if _, err := io.ReadFull(out, buffer); err != nil {

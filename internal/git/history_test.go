@@ -48,7 +48,7 @@ func TestEachBlobRunsNothingAndStaysInStep(t *testing.T) {
 	folder.Must(git.At(folder.Dir).EachBlob(t.Context(), ids, 8, func(i int, content []byte, err error) {
 		got = append(got, fmt.Sprint(i, string(content), err))
 	}))
-	want := []string{fmt.Sprint(0, "", git.ErrTooLarge), fmt.Sprint(1, "", git.ErrMissing), fmt.Sprint(2, "small", nil)}
+	want := []string{fmt.Sprint(0, "* diff=x filter=x", git.ErrTooLarge), fmt.Sprint(1, "", git.ErrMissing), fmt.Sprint(2, "small", nil)}
 	if !slices.Equal(got, want) {
 		t.Errorf("got %q, want %q", got, want)
 	}

@@ -1,10 +1,12 @@
 package secrets
 
 import (
+	"bytes"
 	"crypto/sha256"
 	"encoding/hex"
 	"fmt"
 	"strings"
+	"unicode/utf8"
 
 	"stile/internal/finding"
 )
@@ -43,4 +45,23 @@ func fingerprint(h hit, value string) string {
 		sum = sha256.Sum256(append([]byte("stile password\x00"+strings.Join(words(h.name), "")), sum[0]))
 	}
 	return hex.EncodeToString(sum[:16])
+}
+
+// Ranges returns the lines and columns of matches, in the order that Scan gives them, in one pass over their text.
+func Ranges(text []byte, matches []Match) []finding.Range {
+	offset, position := 0, finding.Position{Line: 1, Col: 1}
+	advance := func(to int) finding.Position {
+		passed := text[offset:to]
+		if last := bytes.LastIndexByte(passed, '\n'); last >= 0 {
+			position = finding.Position{Line: position.Line + bytes.Count(passed, []byte("\n")), Col: 1}
+			passed = passed[last+1:]
+		}
+		offset, position.Col = to, position.Col+utf8.RuneCount(passed)
+		return position
+	}
+	ranges := make([]finding.Range, len(matches))
+	for i, m := range matches {
+		ranges[i] = finding.Range{Start: advance(m.Start), End: advance(m.End)}
+	}
+	return ranges
 }

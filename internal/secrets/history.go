@@ -11,7 +11,6 @@ import (
 	"slices"
 	"strings"
 	"sync"
-	"unicode/utf8"
 
 	"golang.org/x/sync/errgroup"
 
@@ -161,7 +160,9 @@ func (h *historyScan) readBlobs(ctx context.Context, repo *git.Repo, blobs []blo
 
 func (h *historyScan) scanBlob(r *revisions, b blob, raw []byte, unread error) {
 	if path := h.versions[b.versions[0]].Path; errors.Is(unread, git.ErrTooLarge) {
-		h.addGap(path, fmt.Sprintf("a version in git history is larger than %d KiB, and was not searched for secrets", h.MaxBlobSize>>10))
+		if bytes.IndexByte(raw, 0) < 0 { // a binary file is no gap
+			h.addGap(path, fmt.Sprintf("a version in git history is larger than %g MiB, and was not searched for secrets", float64(h.MaxBlobSize)/(1<<20)))
+		}
 		return
 	} else if unread != nil {
 		h.addGap(path, "a version in git history is missing from this clone, and was not searched for secrets")
@@ -186,21 +187,9 @@ func (h *historyScan) scanBlob(r *revisions, b blob, raw []byte, unread error) {
 	}
 }
 
-// locate gives ordered matches their lines and columns, in one pass over the text.
-func locate(text []byte, matches []Match) []HistoryMatch {
-	offset, position := 0, finding.Position{Line: 1, Col: 1}
-	advance := func(to int) finding.Position {
-		passed := text[offset:to]
-		if last := bytes.LastIndexByte(passed, '\n'); last >= 0 {
-			position = finding.Position{Line: position.Line + bytes.Count(passed, []byte("\n")), Col: 1}
-			passed = passed[last+1:]
-		}
-		offset, position.Col = to, position.Col+utf8.RuneCount(passed)
-		return position
-	}
-	located := make([]HistoryMatch, len(matches))
-	for i, m := range matches {
-		located[i] = HistoryMatch{Match: m, Range: finding.Range{Start: advance(m.Start), End: advance(m.End)}}
+func locate(text []byte, matches []Match) (located []HistoryMatch) {
+	for i, r := range Ranges(text, matches) {
+		located = append(located, HistoryMatch{Match: matches[i], Range: r})
 	}
 	return located
 }

@@ -72,6 +72,7 @@ func TestHistoryGaps(t *testing.T) {
 	origin := gittest.NewRepo(t)
 	origin.Commit("a.env", assigned("a"))
 	origin.Commit("a.env", "", "big.env", strings.Repeat("#", 2<<10), "big.png", strings.Repeat("#", 3<<10))
+	origin.Commit("blob.bin", strings.Repeat("\x00", 2<<10))
 	origin.Git("config", "uploadpack.allowFilter", "true")
 	for option, want := range map[string]string{"--no-local": "larger", "--depth=1": "shallow", "--filter=blob:none": "partial"} {
 		clone := gittest.NewFolder(t)

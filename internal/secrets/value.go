@@ -86,7 +86,7 @@ func isVersion(value string) bool {
 func namesSomething(v setting) bool {
 	const notValues vocabulary = " true false null nil none undefined yes no off on string str text varchar number int boolean bool object any " +
 		"required optional hidden auto inherit include omit bearer basic empty unset disabled enabled write read env prompt unknown " +
-		"secretstr bytes never always missing n/a pwd secrets passwords passed ok green "
+		"secretstr bytes never always missing n/a pwd secrets passwords passed ok green x-oauth-basic "
 	parts := words(v.value)
 	joined, name := strings.Join(parts, ""), strings.Join(v.name, "")
 	switch {
