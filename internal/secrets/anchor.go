@@ -38,7 +38,7 @@ var anchors = sync.OnceValue(func() *anchorIndex {
 			index.add(anchor{text: shape.anchor(), found: func(s *scanner, at int) { s.token(f, shape, at) }})
 		}
 	}
-	for _, keyword := range strings.Fields(keywords) {
+	for keyword := range strings.FieldsSeq(keywords) {
 		index.add(anchor{text: keyword, anyCase: true, found: (*scanner).assignment})
 	}
 	for _, c := range calls {

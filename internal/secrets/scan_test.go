@@ -131,11 +131,11 @@ func TestOtherKeys(t *testing.T) {
 		{"a.md", "", armour("BEGIN", "") + "\n...\n" + armour("END", "")},
 		{"a.pem", "", "-----BEGIN PUBLIC KEY-----\n" + body + "\n-----END PUBLIC KEY-----"},
 	} {
-		got := ""
+		var got []string
 		for _, m := range Scan(c.path, []byte(c.text)) {
-			got += string(m.Confidence)
+			got = append(got, string(m.Confidence))
 		}
-		if got != c.want {
+		if strings.Join(got, " ") != c.want {
 			t.Errorf("%s: got %q, want %q", c.path, got, c.want)
 		}
 	}
