@@ -18,7 +18,8 @@ func parseBunLock(text string) (*lockfile, error) {
 	installed := bunTree{}
 	for node := range root.Get("packages").All() {
 		if node.First() == nil {
-			return nil, errIncomplete(node.Line)
+			l.lacksRest(node.Line)
+			continue
 		}
 		name, resolution := splitAt(node.First().Text)
 		installed[node.Key] = l.add(resolvedDependency(name, resolution, node.Line), Transitive)

@@ -31,7 +31,8 @@ func parseGemfileLock(text string) (*lockfile, error) {
 			section, sections[content] = content, true
 		case hasSpecs && indent == 4:
 			if !strings.HasSuffix(detail, ")") {
-				return nil, errIncomplete(number)
+				l.lacksRest(number)
+				continue
 			}
 			// A platform may follow the version.
 			version, _, _ := strings.Cut(strings.Trim(detail, "()"), "-")
@@ -43,7 +44,7 @@ func parseGemfileLock(text string) (*lockfile, error) {
 		}
 	}
 	if !sections["DEPENDENCIES"] {
-		return nil, errLacks("the DEPENDENCIES section")
+		l.lacks("the DEPENDENCIES section")
 	}
 	l.addGemUses(uses, byName)
 	return l, nil

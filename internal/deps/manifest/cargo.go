@@ -19,9 +19,9 @@ func parseCargoLock(text string) (*lockfile, error) {
 	index, hasProject := versionIndex{}, false
 	for _, node := range packages {
 		if node.Str("name") == "" || node.Str("version") == "" {
-			return nil, errIncomplete(node.Line)
+			l.lacksRest(node.Line)
 		}
-		d := dependency{name: node.Str("name"), version: numbered(node.Str("version")), line: node.Get("name").Line}
+		d := dependency{name: node.Str("name"), version: numbered(node.Str("version")), line: cmp.Or(node.Get("name"), node).Line}
 		if from := node.Str("source"); from == "" {
 			d.source, hasProject = local, true
 		} else if strings.HasPrefix(from, "git+") {
@@ -30,23 +30,25 @@ func parseCargoLock(text string) (*lockfile, error) {
 		index.add(d.name, node.Str("version"), l.add(d, Transitive))
 	}
 	if !hasProject {
-		return nil, errLacks("an entry for the project itself")
+		l.lacks("an entry for the project itself")
 	}
-	return l, l.addCargoNeeds(packages, index)
+	l.addCargoNeeds(packages, index)
+	return l, nil
 }
 
-func (l *lockfile) addCargoNeeds(packages []*doc.Node, index versionIndex) error {
+func (l *lockfile) addCargoNeeds(packages []*doc.Node, index versionIndex) {
 	for from, node := range packages {
 		for requirement := range node.Get("dependencies").All() {
 			name, version, _ := strings.Cut(requirement.Text, " ")
 			version, _, _ = strings.Cut(version, " ")
 			to, found := index[[2]string{name, version}]
 			if !found {
-				return errNoEntry(name, requirement.Line)
+				l.lacksEntry(name, requirement.Line)
+				continue
 			}
 			// A last entry that is cut before its source would pass for one of the project's own.
 			if to == len(packages)-1 && l.entries[to].source == local && l.entries[from].source == registry && packages[to].Get("dependencies") == nil {
-				return errIncomplete(packages[to].Line)
+				l.lacksRest(packages[to].Line)
 			}
 			l.needOrUse(from, to, false)
 		}
@@ -56,7 +58,6 @@ func (l *lockfile) addCargoNeeds(packages []*doc.Node, index versionIndex) error
 			l.link(nameHandle(everywhere, e.name), i)
 		}
 	}
-	return nil
 }
 
 func parseCargoManifest(text string) (*manifest, error) {

@@ -25,6 +25,7 @@ func decodeLock(data []byte) *lockfile {
 
 func (c *codec) lockfile(l *lockfile) {
 	c.text((*string)(&l.manager))
+	c.text(&l.damage)
 	c.flags(&l.marksDev, &l.recordsSpecs, &l.mayRaise)
 	list(c, &l.members, c.text)
 	list(c, &l.overridden, c.text)

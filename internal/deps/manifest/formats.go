@@ -114,8 +114,11 @@ func formatByPattern(file string) format {
 			return format{family: gradleFamily, manifest: parseCatalog}
 		}
 	case ".lockfile":
-		if strings.HasSuffix(name, "gradle.lockfile") || nameOf(path.Dir(file)) == "dependency-locks" {
+		if strings.HasSuffix(name, "gradle.lockfile") {
 			return format{family: gradleFamily, lock: parseGradleLock}
+		}
+		if nameOf(path.Dir(file)) == "dependency-locks" {
+			return format{family: gradleFamily, lock: parseConfigurationLock}
 		}
 	case ".gradle", ".kts":
 		if strings.Contains(name, ".gradle") {

@@ -54,6 +54,11 @@ func (g *gap) remark(text string) {
 	}
 }
 
+func (g *gap) fail(text string) {
+	g.remark(text)
+	g.failed = true
+}
+
 func (g *gap) add(why doubt, d dependency) {
 	g.names[why] = append(g.names[why], Label(d.name, d.line))
 }
@@ -84,16 +89,9 @@ func isPlainName(name string) bool {
 // Summary lists the first few distinct labels, and counts the rest.
 func Summary(labels []string) string {
 	const shown = 5
-	seen := map[string]bool{}
-	var first []string
-	for _, label := range labels {
-		if !seen[label] && len(first) < shown {
-			first = append(first, label)
-		}
-		seen[label] = true
+	labels = slices.Compact(slices.Sorted(slices.Values(labels)))
+	if len(labels) > shown {
+		return fmt.Sprintf("%s and %d more", strings.Join(labels[:shown], ", "), len(labels)-shown)
 	}
-	if len(seen) > shown {
-		return fmt.Sprintf("%s and %d more", strings.Join(first, ", "), len(seen)-shown)
-	}
-	return strings.Join(first, ", ")
+	return strings.Join(labels, ", ")
 }

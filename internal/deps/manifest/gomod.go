@@ -204,12 +204,13 @@ func (r *reader) readGoSum(m goModule) (uses []goUse) {
 // reportToolchain takes the standard library's version from the toolchain line, or else the go line.
 func (r *reader) reportToolchain(m goModule) {
 	d := dependency{name: Stdlib}
-	if m.Toolchain != nil && version.IsValid(m.Toolchain.Name) {
+	switch {
+	case m.Toolchain != nil && version.IsValid(m.Toolchain.Name):
 		d.version, _, _ = strings.Cut(strings.TrimPrefix(m.Toolchain.Name, "go"), "-")
 		d.line = m.Toolchain.Syntax.Start.Line
-	} else if m.Go != nil {
+	case m.Go != nil:
 		d.version, d.line = m.Go.Version, m.Go.Syntax.Start.Line
-	} else {
+	default:
 		return
 	}
 	p := Package{Ecosystem: Go, Path: m.path, Direct: Direct, Manager: goModules, Manifest: m.path}

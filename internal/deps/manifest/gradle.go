@@ -26,30 +26,37 @@ func isTestConfiguration(name string) bool {
 	return strings.HasPrefix(name, "test") || strings.Contains(name, "Test") || name == "developmentOnly"
 }
 
-func parseGradleLock(text string) (*lockfile, error) {
+// parseGradleLock reads a project's lockfile, in which each line ends with its configurations.
+func parseGradleLock(text string) (*lockfile, error) { return readGradleLock(text, true), nil }
+
+// parseConfigurationLock reads the older form, with a file for each configuration.
+func parseConfigurationLock(text string) (*lockfile, error) { return readGradleLock(text, false), nil }
+
+func readGradleLock(text string, hasConfigurations bool) *lockfile {
 	l := &lockfile{manager: gradle, marksDev: true, mayRaise: true}
-	number, hasConfigurations, closed := 0, false, false
+	number, closed := 0, false
 	for line := range strings.Lines(text) {
 		number++
 		if line = strings.TrimSpace(line); line == "" || line[0] == '#' {
 			continue
 		}
 		coordinates, configurations, found := strings.Cut(line, "=")
-		if hasConfigurations = hasConfigurations || found; coordinates == "empty" {
+		if coordinates == "empty" {
 			closed = true
 			continue
 		}
-		if strings.Count(coordinates, ":") != 2 {
-			return nil, errIncomplete(number)
+		if strings.Count(coordinates, ":") != 2 || hasConfigurations && !found {
+			l.lacksRest(number)
+			continue
 		}
 		d := gradleDependency(coordinates, number)
 		d.dev = !slices.ContainsFunc(strings.Split(configurations, ","), func(name string) bool { return !isTestConfiguration(name) })
 		l.addNamed(d, Unknown)
 	}
-	if hasConfigurations && !closed || strings.TrimSpace(text) == "" {
-		return nil, errLacks(`its last line, "empty="`)
+	if hasConfigurations && !closed {
+		l.lacks(`its last line, "empty="`)
 	}
-	return l, nil
+	return l
 }
 
 // gradleDependency reads "group:artifact:version:classifier@type", of which the first two are required.

@@ -75,7 +75,7 @@ func (s *gradleScript) split() bool {
 		statement, inside := s.tokens[start:i], listing[len(listing)-1]
 		start, brackets = i+1, 0
 		isControl := len(statement) > 0 && statement[0].is("if", "else", "for", "when")
-		if inside && len(statement) > 1 && !(isControl && t.is("{")) {
+		if inside && len(statement) > 1 && (!isControl || !t.is("{")) {
 			s.statements = append(s.statements, statement)
 		}
 		if t.is("{") {

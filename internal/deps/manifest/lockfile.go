@@ -1,6 +1,7 @@
 package manifest
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"path"
@@ -67,6 +68,8 @@ type lockfile struct {
 	members []string
 	// overridden are the packages for which the manifests' own requirements do not count.
 	overridden []string
+	// damage names the first part that was found to be missing, if any was.
+	damage string
 	// marksDev says that every entry's dev is known. Otherwise the graph decides.
 	marksDev bool
 	// recordsSpecs says that a requirement with no spec handle was edited after locking.
@@ -146,15 +149,13 @@ func (l *lockfile) reach(dev bool) []bool {
 	return reached
 }
 
-// Formats with no closing bracket can be cut between two entries and still parse. These errors
-// say what gave such a file away.
+// Formats with no closing bracket can be cut between two entries and still parse. What gives
+// such a file away is noted, and its whole entries stand.
 
-func errNoEntry(name string, line int) error {
-	return fmt.Errorf("truncated or damaged: it has no entry for the dependency %s", Label(name, line))
-}
+func (l *lockfile) lacks(part string) { l.damage = cmp.Or(l.damage, part) }
 
-func errIncomplete(line int) error {
-	return fmt.Errorf("truncated or damaged: the entry at line %d is incomplete", line)
-}
+func (l *lockfile) lacksEntry(name string, line int) { l.lacks("an entry for " + Label(name, line)) }
+
+func (l *lockfile) lacksRest(line int) { l.lacks(fmt.Sprintf("part of the entry at line %d", line)) }
 
 func errLacks(part string) error { return errors.New("truncated or damaged: it lacks " + part) }

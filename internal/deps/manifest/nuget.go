@@ -160,11 +160,16 @@ func (s msbuildScope) property(name string) string {
 
 // versionsOf returns a reference's versions, one for each condition, and the file that has them.
 func (s msbuildScope) versionsOf(reference *doc.Node, name string) (versions []string, file string) {
+	const maxConditions = 16
 	if own := cmp.Or(msbuildField(reference, "VersionOverride"), msbuildField(reference, "Version")); own != "" {
 		return []string{own}, ""
 	}
 	for _, f := range s {
-		if central := f.versions[strings.ToLower(name)]; central != nil {
+		central := f.versions[strings.ToLower(name)]
+		if len(central) > maxConditions {
+			break
+		}
+		if central != nil {
 			return central, f.path
 		}
 	}

@@ -2,6 +2,7 @@ package manifest
 
 import (
 	"cmp"
+	"path"
 	"slices"
 	"strings"
 
@@ -28,20 +29,18 @@ func parsePNPMLock(text string) (*lockfile, error) {
 	for root := range documents.All() {
 		major, _, _ := strings.Cut(root.Str("lockfileVersion"), ".")
 		r := pnpmReader{l, len(major) == 1 && major < "6", map[string]int{}}
-		if err := r.read(root, len(major) > 1 || major >= "7"); err != nil {
-			return nil, err
-		}
+		r.read(root, len(major) > 1 || major >= "7")
 	}
 	return l, nil
 }
 
-func (r pnpmReader) read(root *doc.Node, hasSnapshots bool) error {
+func (r pnpmReader) read(root *doc.Node, hasSnapshots bool) {
 	r.overridden = append(r.overridden, overriddenNames(root.Get("overrides"))...)
 	first := len(r.entries)
 	graph := root.Get("packages")
 	for node := range graph.All() {
 		if node.Get("resolution") == nil {
-			return errIncomplete(node.Line)
+			r.lacksRest(node.Line)
 		}
 		id := r.id(node.Key)
 		if _, seen := r.byID[id]; !seen {
@@ -51,24 +50,22 @@ func (r pnpmReader) read(root *doc.Node, hasSnapshots bool) error {
 	if hasSnapshots {
 		graph = root.Get("snapshots")
 	}
-	if err := r.readGraph(graph, first); err != nil {
-		return err
-	}
+	r.readGraph(graph, first)
 	importers := root.Get("importers")
 	if importers == nil {
-		return r.readImporter(".", root)
+		r.readImporter(".", root)
 	}
 	for importer := range importers.All() {
-		if err := r.readImporter(importer.Key, importer); err != nil {
-			return err
-		}
+		r.readImporter(importer.Key, importer)
 	}
-	return nil
 }
 
 // id drops the peers from a key.
 func (r pnpmReader) id(key string) string {
 	key, _, _ = strings.Cut(strings.TrimPrefix(key, "/"), "(")
+	if file, found := strings.CutPrefix(key, "file:"); found {
+		return "file:" + path.Clean(file)
+	}
 	if at := strings.LastIndexByte(key, '/'); r.slashed && at >= 0 {
 		version, _, _ := strings.Cut(key[at+1:], "_")
 		return key[:at] + "@" + version
@@ -76,8 +73,17 @@ func (r pnpmReader) id(key string) string {
 	return key
 }
 
+// withoutRegistry drops the host that older formats put before a package from another registry.
+func withoutRegistry(id string) string {
+	host, rest, _ := strings.Cut(id, "/")
+	if name, _ := splitAt(rest); !strings.ContainsAny(host, "@:") && IsName(NPM, name) {
+		return rest
+	}
+	return id
+}
+
 func (r pnpmReader) dependency(id string, node *doc.Node) dependency {
-	name, version := splitAt(id)
+	name, version := splitAt(withoutRegistry(id))
 	d := resolvedDependency(cmp.Or(node.Str("name"), name), version, node.Line)
 	if d.version == "" && d.source == registry {
 		// Older formats key a tarball or a repository by its URL.
@@ -106,31 +112,31 @@ func (r pnpmReader) resolve(name, reference string) (int, bool) {
 	return entry, found
 }
 
-func (r pnpmReader) readGraph(graph *doc.Node, first int) error {
+func (r pnpmReader) readGraph(graph *doc.Node, first int) {
 	described := make([]bool, len(r.entries)-first)
 	for node := range graph.All() {
 		from, found := r.byID[r.id(node.Key)]
 		if !found {
-			return errIncomplete(node.Line)
+			r.lacksRest(node.Line)
+			continue
 		}
 		described[from-first] = true
 		for section, requirement := range nodeRequirements(node) {
 			if to, found := r.resolve(requirement.Key, requirement.Text); found && section != peerSection {
 				r.need(from, to)
 			} else if section == "dependencies" && !isLink(requirement.Text) {
-				return errNoEntry(requirement.Key, requirement.Line)
+				r.lacksEntry(requirement.Key, requirement.Line)
 			}
 		}
 	}
 	if at := slices.Index(described, false); at >= 0 {
-		return errIncomplete(r.entries[first+at].line)
+		r.lacksRest(r.entries[first+at].line)
 	}
-	return nil
 }
 
 func isLink(reference string) bool { return strings.HasPrefix(reference, "link:") }
 
-func (r pnpmReader) readImporter(dir string, importer *doc.Node) error {
+func (r pnpmReader) readImporter(dir string, importer *doc.Node) {
 	r.members = append(r.members, dir)
 	specs := map[string]string{}
 	for spec := range importer.Get("specifiers").All() {
@@ -142,9 +148,9 @@ func (r pnpmReader) readImporter(dir string, importer *doc.Node) error {
 		if isLink(reference) {
 			entry = r.add(dependency{name: name, source: local}, Transitive)
 		} else if !found {
-			return errNoEntry(name, requirement.Line)
+			r.lacksEntry(name, requirement.Line)
+			continue
 		}
 		r.use(dir, name, nodeSpec(cmp.Or(requirement.Str("specifier"), specs[name])), entry, section == devSection)
 	}
-	return nil
 }

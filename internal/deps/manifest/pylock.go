@@ -39,10 +39,10 @@ func parsePoetryLock(text string) (*lockfile, error) {
 	if err != nil {
 		return nil, err
 	}
-	if root.Get("metadata") == nil {
-		return nil, errLacks("the [metadata] table at its end")
-	}
 	l := &lockfile{manager: poetry}
+	if root.Get("metadata") == nil {
+		l.lacks("the [metadata] table at its end")
+	}
 	byName := map[string]int{}
 	for node := range root.Get("package").All() {
 		d := lockedPython(node, registry)
@@ -75,10 +75,10 @@ func parsePDMLock(text string) (*lockfile, error) {
 	if err != nil {
 		return nil, err
 	}
-	if root.Get("metadata") == nil {
-		return nil, errLacks("its [metadata] table")
-	}
 	l := &lockfile{manager: pdm, marksDev: true}
+	if root.Get("metadata") == nil {
+		l.lacks("its [metadata] table")
+	}
 	for node := range root.Get("package").All() {
 		d := lockedPython(node, tableSource(node))
 		d.dev = areForDevelopment(node.Get("groups").Texts())
@@ -93,8 +93,8 @@ func parsePylock(text string) (*lockfile, error) {
 	if err != nil {
 		return nil, err
 	}
-	if root.Get("lock-version") == nil || root.Get("packages") == nil {
-		return nil, errLacks("lock-version or packages")
+	if root.Get("packages") == nil {
+		return nil, errLacks("a list of packages")
 	}
 	l := &lockfile{manager: pip, marksDev: true}
 	for node := range root.Get("packages").All() {
@@ -114,7 +114,7 @@ func parseUVLock(text string) (*lockfile, error) {
 	for _, node := range packages {
 		from := node.Get("source")
 		if from == nil {
-			return nil, errIncomplete(node.Line)
+			l.lacksRest(node.Line)
 		}
 		d := lockedPython(node, tableSource(from))
 		index.add(d.name, node.Str("version"), l.addNamed(d, Transitive))
@@ -124,30 +124,27 @@ func parseUVLock(text string) (*lockfile, error) {
 	}
 	// A workspace whose root is no package has its requirements in the manifest table.
 	if len(l.members) == 0 && root.Get("manifest") == nil && (len(packages) > 0 || root.Get("requires-python") == nil) {
-		return nil, errLacks("an entry for the project itself")
+		l.lacks("an entry for the project itself")
 	}
 	for from, node := range packages {
-		if err := l.addUVNeeds(from, node, index); err != nil {
-			return nil, err
-		}
+		l.addUVNeeds(from, node, index)
 	}
 	return l, nil
 }
 
-func (l *lockfile) addUVNeeds(from int, node *doc.Node, index versionIndex) error {
+func (l *lockfile) addUVNeeds(from int, node *doc.Node, index versionIndex) {
 	always := node.Get("dependencies")
 	extras := slices.Collect(node.Get("optional-dependencies").All())
 	for i, list := range slices.Concat([]*doc.Node{always}, extras, slices.Collect(node.Get("dev-dependencies").All())) {
 		for requirement := range list.All() {
 			name := PythonName(requirement.Str("name"))
-			to, found := index[[2]string{name, requirement.Str("version")}]
-			if !found {
-				return errNoEntry(name, requirement.Line)
+			if to, found := index[[2]string{name, requirement.Str("version")}]; found {
+				l.needOrUse(from, to, i > len(extras))
+			} else {
+				l.lacksEntry(name, requirement.Line)
 			}
-			l.needOrUse(from, to, i > len(extras))
 		}
 	}
-	return nil
 }
 
 // versionIndex finds an entry by name and version, or by name alone with "" for the version.

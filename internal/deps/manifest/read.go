@@ -130,6 +130,9 @@ func (r *reader) parse(file string, format format) {
 	} else if format.manifest != nil {
 		declared = parseFile(r, file, format.manifest)
 	}
+	if lock != nil && lock.damage != "" {
+		r.gap(file).fail(errLacks(lock.damage).Error() + ", so only some of its dependencies were checked")
+	}
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	if lock != nil {
@@ -188,9 +191,7 @@ func (r *reader) survive(files ...string) {
 		return
 	}
 	for _, file := range files {
-		gap := r.gap(file)
-		gap.remark("Stile crashed while reading it")
-		gap.failed = true
+		r.gap(file).fail("Stile crashed while reading it")
 	}
 }
 

@@ -260,3 +260,11 @@ func FuzzRead(f *testing.F) {
 		}
 	})
 }
+
+func TestEndlessConditionsAreAGap(t *testing.T) {
+	items := strings.Repeat(`<PackageVersion Include="A" Version="1.0"/><PackageReference Include="A"/>`, 100)
+	got := mustRead(t, files{"a.csproj": "<Project>" + items + "</Project>"}.tree())
+	if len(got.Packages) > 0 || len(got.Gaps) != 1 || !strings.HasPrefix(got.Gaps[0].Reason, "no exact version is known for A;") {
+		t.Errorf("got %q", render(got))
+	}
+}

@@ -28,28 +28,26 @@ func parseYarnLock(text string) (*lockfile, error) {
 	}
 	entries := map[*doc.Node]int{}
 	for node := range documents.First().All() {
-		if node.Key == "__metadata" {
-			continue
-		}
-		if entries[node], err = r.readEntry(node); err != nil {
-			return nil, err
+		switch {
+		case node.Key == "__metadata":
+		case node.Get("version") == nil || r.manager == yarnBerry && node.Get("resolution") == nil:
+			r.lacksRest(node.Line)
+		default:
+			entries[node] = r.readEntry(node)
 		}
 	}
 	if len(entries) == 0 && !strings.Contains(text, "yarn lockfile v1") {
-		return nil, errLacks("any entry")
+		r.lacks("any entry")
 	}
 	for node := range documents.First().All() {
-		if err := r.readNeeds(node, entries[node]); err != nil {
-			return nil, err
+		if entry, found := entries[node]; found {
+			r.readNeeds(node, entry)
 		}
 	}
 	return r.lockfile, nil
 }
 
-func (r *yarnReader) readEntry(node *doc.Node) (int, error) {
-	if node.Get("version") == nil || r.manager == yarnBerry && node.Get("linkType") == nil {
-		return 0, errIncomplete(node.Line)
-	}
+func (r *yarnReader) readEntry(node *doc.Node) int {
 	descriptors := strings.Split(node.Key, ", ")
 	d := yarnDependency(node, descriptors[0])
 	// A patched package has a second entry.
@@ -72,7 +70,7 @@ func (r *yarnReader) readEntry(node *doc.Node) (int, error) {
 			r.byHandle[h] = entry
 		}
 	}
-	return entry, nil
+	return entry
 }
 
 func yarnDependency(node *doc.Node, descriptor string) dependency {
@@ -92,7 +90,7 @@ func yarnDependency(node *doc.Node, descriptor string) dependency {
 	return d
 }
 
-func (r *yarnReader) readNeeds(node *doc.Node, from int) error {
+func (r *yarnReader) readNeeds(node *doc.Node, from int) {
 	_, resolution := splitAt(node.Str("resolution"))
 	dir, isProject := strings.CutPrefix(resolution, "workspace:")
 	if isProject {
@@ -113,8 +111,7 @@ func (r *yarnReader) readNeeds(node *doc.Node, from int) error {
 			r.need(from, to)
 		case name > r.last:
 			// Entries are sorted. An earlier name with none is a workspace, which Yarn 1 leaves out.
-			return errNoEntry(name, requirement.Line)
+			r.lacksEntry(name, requirement.Line)
 		}
 	}
-	return nil
 }

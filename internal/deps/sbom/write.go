@@ -107,9 +107,8 @@ func directnessOf(copies []manifest.Package) manifest.Directness {
 	for _, p := range copies {
 		if p.Direct == manifest.Direct {
 			return manifest.Direct
-		} else if p.Direct == manifest.Unknown {
-			directness = manifest.Unknown
 		}
+		directness = min(directness, p.Direct)
 	}
 	return directness
 }

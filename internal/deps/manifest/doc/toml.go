@@ -49,7 +49,7 @@ func TOML(text string) (*Node, error) {
 func (r *tomlReader) descend(table *Node, expression *unstable.Node) (key tableKey, line int) {
 	for parts := expression.Key(); parts.Next(); {
 		key, line = tableKey{table, r.textOf(parts.Node())}, r.lineAt(int(parts.Node().Raw.Offset))
-		if !parts.IsLast() {
+		if !parts.IsLast() && !r.full(0) {
 			table = r.open(r.tables, key, line)
 		}
 	}
