@@ -3,6 +3,7 @@ package main
 import (
 	"errors"
 	"flag"
+	"net/url"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -43,17 +44,23 @@ func TestTranscripts(t *testing.T) {
 	})
 }
 
-// isolated returns variables that keep Stile and git away from the settings of whoever runs the tests.
+// isolated returns variables that keep Stile and git away from the network, and from the settings of whoever runs the tests.
 func isolated(home string) []string {
 	return []string{
 		"HOME=" + home,
 		"XDG_CONFIG_HOME=" + filepath.Join(home, "config"),
 		"XDG_CACHE_HOME=" + filepath.Join(home, "cache"),
 		"XDG_STATE_HOME=" + filepath.Join(home, "state"),
+		"XDG_DATA_HOME=" + filepath.Join(home, "data"),
+		"STILE_OSV_URL=" + fileURL(filepath.Join(home, "no-mirror")),
 		"GIT_CONFIG_NOSYSTEM=1",
 		"GIT_AUTHOR_NAME=test", "GIT_AUTHOR_EMAIL=test@example.com",
 		"GIT_COMMITTER_NAME=test", "GIT_COMMITTER_EMAIL=test@example.com",
 	}
+}
+
+func fileURL(dir string) string {
+	return (&url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(dir), "/")}).String()
 }
 
 // exits is `exits CODE PROGRAM ARG...`, which runs a program and checks its exit code.

@@ -6,12 +6,15 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"os/signal"
 	"runtime/debug"
 	"strings"
+	"syscall"
 
 	"github.com/spf13/cobra"
 
 	"stile/internal/report"
+	"stile/internal/scan"
 )
 
 // exitCode is an error that has nothing more to say than its number.
@@ -41,7 +44,7 @@ func Main(args []string) int {
 	}
 	prefix := "stile: "
 	for line := range strings.SplitSeq(strings.TrimSpace(err.Error()), "\n") {
-		fmt.Fprintln(os.Stderr, prefix+report.Plain(line))
+		fmt.Fprintln(os.Stderr, prefix+report.Plain(scan.Mask(line)))
 		prefix = ""
 	}
 	if command.Name() == "hook" {
@@ -53,7 +56,7 @@ func Main(args []string) int {
 func rootCommand() *cobra.Command {
 	root := &cobra.Command{
 		Use:   "stile",
-		Short: "Stile follows untrusted data through your code and reports where it does harm",
+		Short: "Stile finds flaws in your code, leaked secrets and vulnerable dependencies",
 		Example: `  stile scan           scan this folder
   stile scan --diff    report only what your uncommitted changes introduce`,
 		Version:       version(),
@@ -64,7 +67,7 @@ func rootCommand() *cobra.Command {
 	root.SetFlagErrorFunc(func(command *cobra.Command, err error) error {
 		return fmt.Errorf("%w; see %s --help", err, command.CommandPath())
 	})
-	root.AddCommand(scanCommand(), rulesCommand(), ignoreCommand(), hookCommand(), versionCommand(), debugCommand())
+	root.AddCommand(scanCommand(), checkCommand(), sbomCommand(), dbCommand(), rulesCommand(), ignoreCommand(), hookCommand(), versionCommand(), debugCommand())
 	return root
 }
 
@@ -86,6 +89,11 @@ func version() string {
 		return info.Main.Version[1:]
 	}
 	return "devel"
+}
+
+// interruptible returns a context that an interrupt ends, so that work can clean up after itself.
+func interruptible(ctx context.Context) (context.Context, context.CancelFunc) {
+	return signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM)
 }
 
 // arguments checks the number of arguments, and answers a wrong one with the command's usage.

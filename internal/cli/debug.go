@@ -10,6 +10,7 @@ import (
 
 	"stile/internal/code"
 	"stile/internal/report"
+	"stile/internal/secrets"
 )
 
 func debugCommand() *cobra.Command {
@@ -23,6 +24,7 @@ func debugCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
+			secrets.Mask(filepath.ToSlash(args[0]), source)
 			dump, err := code.Dump(filepath.ToSlash(args[0]), source)
 			for line := range strings.Lines(dump) {
 				fmt.Println(report.Plain(strings.TrimSuffix(line, "\n")))

@@ -11,8 +11,10 @@ import (
 	"stile/internal/code"
 	"stile/internal/code/model"
 	"stile/internal/config"
+	"stile/internal/deps"
 	"stile/internal/report"
 	"stile/internal/scan"
+	"stile/internal/secrets"
 )
 
 func rulesCommand() *cobra.Command {
@@ -52,7 +54,23 @@ func rulesOf(project *config.Project) ([]model.Rule, error) {
 	if err := project.ThreatModel.Decode(&threatModel); err != nil {
 		return nil, err
 	}
-	return code.Rules(&threatModel)
+	rules, err := code.Rules(&threatModel)
+	rules = slices.Concat(rules, dependencyRules())
+	for _, r := range secrets.Rules() {
+		rules = append(rules, asModel(r))
+	}
+	return rules, err
+}
+
+func dependencyRules() (rules []model.Rule) {
+	for _, r := range deps.Rules() {
+		rules = append(rules, asModel(secrets.Rule(r)))
+	}
+	return rules
+}
+
+func asModel(r secrets.Rule) model.Rule {
+	return model.Rule{ID: r.ID, Title: r.Title, Severity: r.Severity, CWE: r.CWE, Why: r.Description, Fix: r.Guidance, References: r.References}
 }
 
 // named narrows rules to the one with an ID.

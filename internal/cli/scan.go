@@ -3,14 +3,11 @@ package cli
 import (
 	"bytes"
 	"context"
-	"errors"
 	"fmt"
 	"io"
 	"os"
-	"os/signal"
 	"slices"
-	"syscall"
-	"time"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -28,17 +25,24 @@ func scanCommand() *cobra.Command {
 		Use:     "scan [PATH...]",
 		Aliases: []string{"scan-code"},
 		Short:   "Scan a folder, a change or standard input",
-		Long: `Scan Python, JavaScript, TypeScript, Go and Java for untrusted data that reaches
-a dangerous call. Nothing is built or run.
+		Long: `Run three checks. Nothing is built or run, and nothing about the project is sent
+anywhere.
+
+  code     untrusted data that reaches a dangerous call, in Python, JavaScript,
+           TypeScript, Go and Java
+  secrets  credentials in any text file, and with --history in any commit
+  deps     vulnerable and malicious packages, in lockfiles and manifests
 
 Exit codes:
   0  nothing fails the gate
   1  a finding fails the gate: high confidence, and at or above --fail-on
   2  the scan could not start
-  3  nothing fails the gate, but a check failed`,
+  3  nothing fails the gate, but a check failed or lacked advisory data`,
 		Example: `  stile scan
   stile scan --diff --base-ref origin/main --format sarif --output stile.sarif
   stile scan --stdin --label app.py < app.py
+  stile scan --checks secrets --history
+  stile scan --sbom sbom.cdx.json
   stile scan --untrusted '*'`,
 		RunE: func(command *cobra.Command, paths []string) error {
 			plan, err := flags.plan(paths)
@@ -53,15 +57,16 @@ Exit codes:
 }
 
 func (p *scanPlan) run(ctx context.Context) error {
-	root, project, settings, err := locate(ctx, p.request)
+	in, err := locate(ctx, p.request)
 	if err != nil {
 		return err
 	}
-	settings = settings.Under(p.settings)
+	settings := in.settings.Under(p.settings)
 	request := p.request
-	request.Include, request.PathsFrom = guard.Include(settings), pathsFrom(p.format, request, root)
+	request.Include, request.PathsFrom = guard.Include(settings), pathsFrom(p.format, request, in.root)
+	request.Advisories = guard.Advisories(in.user, p.offline)
 	if request.Mode == scan.Stdin {
-		if request.Content, err = io.ReadAll(io.LimitReader(os.Stdin, scan.MaxSubmitted+1)); err != nil {
+		if request.Content, err = p.readInput(); err != nil {
 			return err
 		}
 	}
@@ -72,7 +77,7 @@ func (p *scanPlan) run(ctx context.Context) error {
 	result.Notices = append(result.Notices, p.notices...)
 	options := report.Options{FailOn: settings.FailOn, Version: version()}
 	if p.format == report.SARIF {
-		if options.Rules, err = rulesOf(project); err != nil {
+		if options.Rules, err = rulesOf(in.project); err != nil {
 			return err
 		}
 	}
@@ -82,28 +87,48 @@ func (p *scanPlan) run(ctx context.Context) error {
 	return gate(&result, settings.FailOn)
 }
 
-// locate returns the project of a request, and the settings in force there before any flag.
-func locate(ctx context.Context, r scan.Request) (root string, project *config.Project, settings config.Layer, err error) {
-	user, err := config.LoadUser()
-	if err != nil {
-		return "", nil, settings, err
+// readInput reads the submitted text, or just enough to show that it is too large.
+func (p *scanPlan) readInput() ([]byte, error) {
+	input := os.Stdin
+	if p.input != "" {
+		var err error
+		if input, err = os.Open(p.input); err != nil {
+			return nil, fmt.Errorf("--sbom: %w", err)
+		}
+		defer input.Close()
 	}
-	if root, project, err = scan.Locate(ctx, r); err != nil {
-		return "", nil, settings, err
+	return io.ReadAll(io.LimitReader(input, scan.MaxSubmitted+1))
+}
+
+// surroundings are the project of a request, and the settings in force there before any flag.
+type surroundings struct {
+	root     string
+	user     config.User
+	project  *config.Project
+	settings config.Layer
+}
+
+func locate(ctx context.Context, r scan.Request) (s surroundings, err error) {
+	if s.user, err = config.LoadUser(); err != nil {
+		return s, err
 	}
-	return root, project, user.With(project), nil
+	if s.root, s.project, err = scan.Locate(ctx, r); err != nil {
+		return s, err
+	}
+	s.settings = s.user.With(s.project)
+	return s, nil
 }
 
 // runScan scans in a child process, which an interrupt ends too.
 func runScan(ctx context.Context, r scan.Request, showProgress bool) (finding.Result, error) {
-	ctx, stop := signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM)
+	ctx, stop := interruptible(ctx)
 	defer stop()
-	if !showProgress || r.Debug || !takesEscapes(os.Stderr) {
+	if !showProgress || r.Debug {
 		return runner.Run(ctx, r, nil)
 	}
-	bar := progressBar{start: time.Now()}
-	defer bar.clear()
-	return runner.Run(ctx, r, bar.update)
+	status := newStatusLine()
+	defer status.clear()
+	return runner.Run(ctx, r, status.showScan)
 }
 
 func (p *scanPlan) write(result *finding.Result, options report.Options) error {
@@ -112,10 +137,18 @@ func (p *scanPlan) write(result *finding.Result, options report.Options) error {
 		return report.Write(os.Stdout, p.format, result, options)
 	}
 	var out bytes.Buffer
-	if err := errors.Join(report.Write(&out, p.format, result, options), os.WriteFile(p.output, out.Bytes(), 0o666)); err != nil {
+	if err := report.Write(&out, p.format, result, options); err != nil {
+		return err
+	}
+	return writeOutput(p.output, out.Bytes(), strings.Join(append(scan.NoticesOfChecks(p.request), report.Summary(result, options.FailOn)), " "))
+}
+
+// writeOutput writes the file of --output, and a summary to standard error.
+func writeOutput(path string, content []byte, summary string) error {
+	if err := os.WriteFile(path, content, 0o666); err != nil {
 		return fmt.Errorf("--output: %w", err)
 	}
-	fmt.Fprintf(os.Stderr, "%s Wrote %s.\n", report.Summary(result, options.FailOn), report.Plain(p.output))
+	fmt.Fprintf(os.Stderr, "%s Wrote %s.\n", summary, report.Plain(path))
 	return nil
 }
 

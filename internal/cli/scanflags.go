@@ -12,39 +12,63 @@ import (
 
 	"stile/internal/code"
 	"stile/internal/config"
+	"stile/internal/deps/manifest"
 	"stile/internal/guard"
 	"stile/internal/report"
 	"stile/internal/scan"
 )
 
+// resultFlags are the flags that `stile scan` and `stile check` share, as typed.
+type resultFlags struct {
+	json, offline  bool
+	format, failOn string
+}
+
+func (f *resultFlags) register(set *pflag.FlagSet) {
+	set.SortFlags = false
+	set.StringVar(&f.format, "format", "", "`FORMAT`: text (default), json, sarif or markdown")
+	set.BoolVar(&f.json, "json", false, "short for --format json")
+	set.StringVar(&f.failOn, "fail-on", "", "`SEVERITY`: critical, high (default), medium, low or never")
+	set.BoolVar(&f.offline, "offline", false, "never use the network; make do with the advisories at hand")
+}
+
+func (f *resultFlags) read() (format report.Format, settings config.Layer, err error) {
+	if format = report.Text; f.json {
+		if format = report.JSON; f.format != "" && !strings.EqualFold(f.format, "json") {
+			return format, settings, errors.New("--json and --format " + f.format + " cannot be used together")
+		}
+	}
+	err = errors.Join(config.Set("--format", f.format, &format), config.Set("--fail-on", f.failOn, &settings.FailOn))
+	return format, settings, err
+}
+
 // scanFlags are the flags of `stile scan`, as typed.
 type scanFlags struct {
+	resultFlags
 	set *pflag.FlagSet
 
-	diff, staged, stdin, json, noCache                      bool
-	baseRef, label, format, output, failOn, context, caller string
-	checks, include, untrusted                              []string
+	diff, staged, stdin, history, noCache         bool
+	baseRef, label, sbom, output, context, caller string
+	checks, include, untrusted                    []string
 }
 
 func (f *scanFlags) register(set *pflag.FlagSet) {
 	f.set = set
-	set.SortFlags = false
 	set.BoolVar(&f.diff, "diff", false, "report only what the working tree introduces")
 	set.BoolVar(&f.staged, "staged", false, "report only what git's index introduces")
 	set.StringVar(&f.baseRef, "base-ref", "", "compare with the merge base of `REF` (default HEAD)")
+	set.BoolVar(&f.history, "history", false, "add the secrets of all commits, or of those since the base")
 	set.BoolVar(&f.stdin, "stdin", false, "scan standard input; needs --label")
 	set.StringVar(&f.label, "label", "", "file `NAME` of standard input; .diff or .patch for a diff")
-	set.StringVar(&f.format, "format", "", "`FORMAT`: text (default), json, sarif or markdown")
-	set.BoolVar(&f.json, "json", false, "short for --format json")
+	set.StringVar(&f.sbom, "sbom", "", "check the CycloneDX SBOM in `FILE`; - for standard input")
+	set.StringSliceVar(&f.checks, "checks", nil, "run only these `CHECKS`: code, secrets, deps")
+	f.resultFlags.register(set)
 	set.StringVarP(&f.output, "output", "o", "", "write the result to `FILE`")
-	set.StringVar(&f.failOn, "fail-on", "", "`SEVERITY`: critical, high (default), medium, low or never")
 	set.StringSliceVar(&f.include, "include", nil, "also scan these `KINDS`: tests, vendored, generated")
 	untrustedFlag(set, &f.untrusted)
 	set.StringVar(&f.context, "additional-context", "", "`TEXT` that names untrusted parameters in backticks")
-	set.StringSliceVar(&f.checks, "checks", nil, "`CHECKS` to run; code is the only one")
 	set.StringVar(&f.caller, "caller", "", "`WHO` runs it: cli (default), agent, mcp, ide, pre-commit, ci")
-	set.Bool("offline", false, "never use the network; the code check never does")
-	set.BoolVar(&f.noCache, "no-cache", false, "neither read nor write the cache")
+	set.BoolVar(&f.noCache, "no-cache", false, "neither read nor write the cache; advisory data stays")
 }
 
 func untrustedFlag(set *pflag.FlagSet, names *[]string) {
@@ -56,26 +80,27 @@ type scanPlan struct {
 	request  scan.Request
 	settings config.Layer
 	format   report.Format
-	output   string
-	progress bool
-	notices  []string
+	// input and output are files, or "" for the standard ones.
+	input, output     string
+	offline, progress bool
+	notices           []string
 }
 
 func (f *scanFlags) plan(paths []string) (*scanPlan, error) {
 	if err := f.contradiction(paths); err != nil {
 		return nil, err
 	}
-	p := &scanPlan{
-		request: guard.NewRequest(f.mode(), ""),
-		format:  report.Text,
-	}
+	p := &scanPlan{request: guard.NewRequest(f.mode(), ""), offline: f.offline}
 	r := &p.request
 	r.Paths, r.BaseRef, r.Label, r.Untrusted, r.Hints = paths, f.baseRef, f.label, f.untrusted, hints(f.context)
+	r.History, r.SBOM = f.history, f.sbom != ""
+	if f.sbom == "-" {
+		r.Label = "stdin"
+	} else if r.SBOM {
+		r.Label, p.input = f.sbom, f.sbom
+	}
 	if f.noCache {
 		r.CacheDir = ""
-	}
-	if f.json {
-		p.format = report.JSON
 	}
 	if f.output != "-" {
 		p.output = f.output
@@ -84,12 +109,13 @@ func (f *scanFlags) plan(paths []string) (*scanPlan, error) {
 		p.notices = []string{"The additional context had no effect: it names no function or parameter in backticks."}
 	}
 	caller := "cli"
-	err := errors.Join(
-		config.Set("--format", f.format, &p.format),
-		config.Set("--fail-on", f.failOn, &p.settings.FailOn),
+	var err error
+	p.format, p.settings, err = f.read()
+	err = errors.Join(
+		err,
 		config.Set("--include", strings.Join(f.include, ","), &p.settings.Include),
 		f.readCaller(&caller),
-		checkChecks(f.checks),
+		f.readChecks(&r.Checks),
 		checkOutput(p.output),
 	)
 	p.progress = caller == "cli" || caller == "pre-commit"
@@ -102,7 +128,7 @@ func (f *scanFlags) mode() scan.Mode {
 		return scan.Diff
 	case f.staged:
 		return scan.Staged
-	case f.stdin:
+	case f.stdin || f.sbom != "":
 		return scan.Stdin
 	default:
 		return scan.Full
@@ -111,7 +137,7 @@ func (f *scanFlags) mode() scan.Mode {
 
 func (f *scanFlags) contradiction(paths []string) error {
 	// An empty value is most often an unset shell variable, and the default would scan something else.
-	for _, name := range []string{"base-ref", "label", "format", "output", "fail-on"} {
+	for _, name := range []string{"base-ref", "label", "sbom", "format", "output", "fail-on"} {
 		if flag := f.set.Lookup(name); flag.Changed && flag.Value.String() == "" {
 			return fmt.Errorf("--%s is empty", name)
 		}
@@ -127,7 +153,10 @@ func (f *scanFlags) contradiction(paths []string) error {
 		{f.stdin && f.label == "", "--stdin needs --label NAME, such as --label app.py, to know the language"},
 		{!f.stdin && f.label != "", "--label needs --stdin"},
 		{f.baseRef != "" && !f.diff && !f.staged, "--base-ref needs --diff or --staged"},
-		{f.json && f.format != "" && !strings.EqualFold(f.format, "json"), "--json and --format " + f.format + " cannot be used together"},
+		{f.history && f.stdin, "--history and --stdin cannot be used together"},
+		{f.sbom != "" && (f.diff || f.staged || f.stdin || f.history || len(paths) > 0), "--sbom checks that file alone; it takes no PATH, --diff, --staged, --stdin or --history"},
+		{f.sbom != "" && f.sbom != "-" && filepath.Clean(f.sbom) == filepath.Clean(f.output), "--output would overwrite the SBOM"},
+		{f.set.Changed("checks") && strings.TrimSpace(strings.Join(f.checks, "")) == "", "--checks is empty"},
 		{slices.Contains(paths, ""), "a PATH is empty"},
 		{slices.Contains(paths, "-"), "to scan standard input, use --stdin --label NAME"},
 		{slices.Contains(f.untrusted, ""), "--untrusted is empty"},
@@ -150,11 +179,15 @@ func (f *scanFlags) readCaller(caller *string) error {
 	return nil
 }
 
-func checkChecks(checks []string) error {
-	for _, check := range checks {
-		if !strings.EqualFold(strings.TrimSpace(check), "code") {
-			return fmt.Errorf("--checks: there is no %q check; the only one is code", check)
-		}
+func (f *scanFlags) readChecks(checks *[]scan.Check) error {
+	if err := config.Set("--checks", strings.Join(f.checks, ","), checks); err != nil || *checks == nil {
+		return err
+	}
+	switch {
+	case f.history && !slices.Contains(*checks, scan.Secrets):
+		return errors.New("--history looks for secrets, which --checks leaves out")
+	case f.sbom != "" && !slices.Contains(*checks, scan.Deps):
+		return errors.New("--sbom needs the deps check, which --checks leaves out")
 	}
 	return nil
 }
@@ -167,7 +200,7 @@ func checkOutput(path string) error {
 	switch info, err := os.Stat(path); {
 	case err == nil && info.IsDir():
 		return fmt.Errorf("--output: %s is a folder", path)
-	case err == nil && (code.Wants(filepath.ToSlash(path)) || filepath.Base(path) == config.ProjectFile):
+	case err == nil && (code.Wants(filepath.ToSlash(path)) || manifest.Wants(filepath.ToSlash(path)) || filepath.Base(path) == config.ProjectFile):
 		return fmt.Errorf("--output: %s is a file that Stile reads, and would be overwritten", path)
 	}
 	if info, err := os.Stat(filepath.Dir(path)); err != nil || !info.IsDir() {

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"fmt"
 	"os"
 	"strings"
@@ -9,6 +10,7 @@ import (
 	"golang.org/x/term"
 
 	"stile/internal/report"
+	"stile/internal/runner"
 )
 
 func isTerminal(file *os.File) bool { return term.IsTerminal(int(file.Fd())) }
@@ -21,32 +23,51 @@ func stdoutTerminal() report.Terminal {
 }
 
 const (
-	// quietPeriod is how long a scan runs before it is worth a progress bar.
-	quietPeriod = 500 * time.Millisecond
-	barCells    = 20
-	clearLine   = "\r\x1b[K"
+	// quietPeriod is how long work goes on before it is worth a line of progress.
+	quietPeriod  = 500 * time.Millisecond
+	barCells     = 20
+	usualColumns = 80
+	clearLine    = "\r\x1b[K"
 )
 
-// progressBar draws on standard error.
-type progressBar struct {
+// statusLine is a line on standard error that is drawn over, if that is a terminal.
+type statusLine struct {
 	start time.Time
-	drawn bool
+	// columns is 0 where nothing is drawn.
+	columns int
+	drawn   bool
 }
 
-func (p *progressBar) update(done, total int) {
-	elapsed := time.Since(p.start)
-	if elapsed < quietPeriod {
+func newStatusLine() *statusLine {
+	s := &statusLine{start: time.Now()}
+	if takesEscapes(os.Stderr) {
+		width, _, _ := term.GetSize(int(os.Stderr.Fd()))
+		s.columns = cmp.Or(width, usualColumns)
+	}
+	return s
+}
+
+// show cuts a status that would wrap, since only its last line could be cleared.
+func (s *statusLine) show(status string) {
+	if s.columns > 1 && time.Since(s.start) >= quietPeriod {
+		fmt.Fprint(os.Stderr, clearLine, report.Short(status, s.columns-1))
+		s.drawn = true
+	}
+}
+
+func (s *statusLine) showScan(p runner.Progress) {
+	if p.Fetching != "" {
+		s.show(p.Fetching)
 		return
 	}
-	percent := min(100*done/max(total, 1), 100)
+	percent := min(100*p.Done/max(p.Total, 1), 100)
 	full := barCells * percent / 100
-	fmt.Fprintf(os.Stderr, "%sScanning %s%s %3d%%  %ds", clearLine,
-		strings.Repeat("█", full), strings.Repeat("░", barCells-full), percent, elapsed/time.Second)
-	p.drawn = true
+	s.show(fmt.Sprintf("Scanning %s%s %3d%%  %ds",
+		strings.Repeat("█", full), strings.Repeat("░", barCells-full), percent, time.Since(s.start)/time.Second))
 }
 
-func (p *progressBar) clear() {
-	if p.drawn {
+func (s *statusLine) clear() {
+	if s.drawn {
 		fmt.Fprint(os.Stderr, clearLine)
 	}
 }

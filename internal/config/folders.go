@@ -12,6 +12,9 @@ func CacheDir() (string, error) { return folder("XDG_CACHE_HOME", os.UserCacheDi
 // StateDir returns the folder for what Stile remembers between runs.
 func StateDir() (string, error) { return folder("XDG_STATE_HOME", userStateDir) }
 
+// DataDir returns the folder for what is costly to fetch again.
+func DataDir() (string, error) { return folder("XDG_DATA_HOME", userDataDir) }
+
 func configDir() (string, error) { return folder("XDG_CONFIG_HOME", os.UserConfigDir) }
 
 // folder honours an XDG variable on every platform, and otherwise follows the platform.
@@ -32,4 +35,15 @@ func userStateDir() (string, error) {
 	}
 	home, err := os.UserHomeDir()
 	return filepath.Join(home, ".local", "state"), err
+}
+
+func userDataDir() (string, error) {
+	switch runtime.GOOS {
+	case "darwin":
+		return os.UserConfigDir()
+	case "windows":
+		return os.UserCacheDir() // the one that does not roam
+	}
+	home, err := os.UserHomeDir()
+	return filepath.Join(home, ".local", "share"), err
 }

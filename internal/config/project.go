@@ -12,6 +12,8 @@ import (
 	"strings"
 
 	"go.yaml.in/yaml/v3"
+
+	"stile/internal/finding"
 )
 
 // ProjectFile is the name of a project's settings file.
@@ -29,32 +31,43 @@ type Project struct {
 }
 
 // Suppression accepts findings. With an ID it covers that one, and Path is
-// the file that it was in. Otherwise it covers those of Rule, and Path is a
-// Glob. Path is optional in both.
+// the file that it was in. Otherwise it covers those of Advisory or Rule, and
+// Path is a Glob. Path is optional in all.
 type Suppression struct {
-	ID     string `yaml:"id"`
-	Rule   string `yaml:"rule"`
-	Path   string `yaml:"path"`
+	ID       string `yaml:"id"`
+	Advisory string `yaml:"advisory"`
+	Rule     string `yaml:"rule"`
+	Path     string `yaml:"path"`
+	// Commit marks the entry of a secret that only history has.
+	Commit string `yaml:"commit"`
 	Reason string `yaml:"reason"`
+	// Expires is the last day on which the entry applies.
+	Expires Date `yaml:"expires"`
 }
 
 func (s *Suppression) check() error {
 	switch {
-	case s.ID == "" && s.Rule == "":
-		return errors.New("an entry needs an id or a rule")
+	case s.ID == "" && s.Rule == "" && s.Advisory == "":
+		return errors.New("an entry needs an id, a rule or an advisory")
 	case strings.TrimSpace(s.Reason) == "":
 		return errors.New("an entry needs a reason")
+	case s.Advisory != "" && s.Expires == "":
+		return errors.New("an entry that accepts an advisory needs a date to look again, as in `expires: YYYY-MM-DD`")
 	case s.ID == "" && s.Path != "":
 		return (*Glob)(&s.Path).check()
 	}
 	return nil
 }
 
-func (s *Suppression) covers(id, rule, path string) bool {
-	if s.ID != "" {
-		return strings.EqualFold(s.ID, id) && (s.Path == "" || s.Path == path)
+// Covers reports whether the entry is about a finding, expired or not.
+func (s *Suppression) Covers(f *finding.Finding) bool {
+	switch {
+	case s.ID != "":
+		return strings.EqualFold(s.ID, f.ID) && (s.Path == "" || s.Path == f.Path)
+	case s.Advisory != "" && !f.Dependency.KnownAs(strings.TrimSpace(s.Advisory)), s.Rule != "" && s.Rule != f.Rule:
+		return false
 	}
-	return s.Rule == rule && (s.Path == "" || Glob(s.Path).Matches(path))
+	return s.Path == "" || Glob(s.Path).Matches(f.Path)
 }
 
 // ParseProject reads the content of a .stile.yaml. Errors call the file name.
@@ -70,16 +83,6 @@ func ParseProject(name string, data []byte) (*Project, error) {
 // Excludes reports whether the project leaves a file out.
 func (p *Project) Excludes(path string) bool {
 	return slices.ContainsFunc(p.Exclude, func(g Glob) bool { return g.Matches(path) })
-}
-
-// Suppression returns the first entry that covers a finding.
-func (p *Project) Suppression(id, rule, path string) (Suppression, bool) {
-	for _, s := range p.Suppressions {
-		if s.covers(id, rule, path) {
-			return s, true
-		}
-	}
-	return Suppression{}, false
 }
 
 // Changes lists the top-level keys, suppressions aside, that mean something else in from.

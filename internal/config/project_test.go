@@ -6,6 +6,9 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
+
+	"stile/internal/finding"
 
 	"golang.org/x/text/encoding/unicode"
 )
@@ -43,7 +46,7 @@ func TestErrorsNameThePlace(t *testing.T) {
 		`exclude: ['old\code']`:                 `:1: exclude: separate folders with /, not \, in old\code`,
 		"exclude:\n  - !keep.py":                `:2: exclude: YAML reads !keep.py as a tag; a value that starts with ! needs quotes`,
 		"suppressions:\n  - id: a1":             `:2: suppressions: an entry needs a reason`,
-		"suppressions:\n  - reason: fine":       `:2: suppressions: an entry needs an id or a rule`,
+		"suppressions:\n  - reason: fine":       `:2: suppressions: an entry needs an id, a rule or an advisory`,
 		"failOn: low\n---\nfailOn: high":        `:2: a second YAML document starts here; remove the ---`,
 		"exclude:\n  - *.py":                    `:2: not valid YAML: did not find expected alphabetic or numeric character (quote a value that starts with *)`,
 		"hook:\n\tmode: blocking":               ":2: not valid YAML: found character that cannot start any token (indent with spaces, not tabs, and quote a value that starts with @ or `)",
@@ -135,16 +138,42 @@ func TestSuppressionCovers(t *testing.T) {
 	p := mustParse(t, `suppressions:
   - {id: AB12, path: "app/[id.ts", reason: one}
   - {rule: xss, path: admin/, reason: folder}
+  - {advisory: cve-2020-1, path: web/, reason: unreachable, expires: 2001-2-3}
   - {rule: ssrf, reason: everywhere}`)
-	for finding, want := range map[[3]string]string{
-		{"ab12", "xxe", "app/[id.ts"}: "one",
-		{"ab12", "xxe", "copy.ts"}:    "",
-		{"ff", "xss", "admin/a.py"}:   "folder",
-		{"ff", "xss", "shop/a.py"}:    "",
-		{"ff", "ssrf", "shop/a.py"}:   "everywhere",
+	flawed := &finding.Package{Advisory: "GHSA-1", Aliases: []string{"CVE-2020-1"}}
+	for _, c := range []struct {
+		finding.Finding
+		want string
+	}{
+		{finding.Finding{ID: "ab12", Rule: "xxe", Path: "app/[id.ts"}, "one"},
+		{finding.Finding{ID: "ab12", Rule: "xxe", Path: "copy.ts"}, ""},
+		{finding.Finding{Rule: "xss", Path: "admin/a.py"}, "folder"},
+		{finding.Finding{Rule: "xss", Path: "web/a.py"}, ""},
+		{finding.Finding{Rule: "ssrf", Path: "shop/a.py"}, "everywhere"},
+		{finding.Finding{Path: "web/yarn.lock", Dependency: flawed}, "unreachable"},
+		{finding.Finding{Path: "api/yarn.lock", Dependency: flawed}, ""},
+		{finding.Finding{Path: "web/yarn.lock", Dependency: &finding.Package{Advisory: "GHSA-2"}}, ""},
 	} {
-		if s, ok := p.Suppression(finding[0], finding[1], finding[2]); s.Reason != want || ok != (want != "") {
-			t.Errorf("%v: got %q, want %q", finding, s.Reason, want)
+		got := ""
+		for _, s := range p.Suppressions {
+			if s.Covers(&c.Finding) {
+				got += s.Reason
+			}
+		}
+		if got != c.want {
+			t.Errorf("%+v: got %q, want %q", c.Finding, got, c.want)
+		}
+	}
+}
+
+func TestEntryAppliesThroughItsLastDay(t *testing.T) {
+	day := func(offset int) Date { return Date(time.Now().AddDate(0, 0, offset).Format(time.DateOnly)) }
+	if !day(-1).Passed() || day(1).Passed() || Date("").Passed() {
+		t.Error("yesterday must have passed, and neither tomorrow nor no date")
+	}
+	for _, written := range []string{"2030-01-02", `"2030-01-02"`, "2030-1-2"} {
+		if got := mustParse(t, "suppressions: {rule: xss, reason: r, expires: "+written+"}").Suppressions[0].Expires; got != "2030-01-02" {
+			t.Errorf("%s: got %q", written, got)
 		}
 	}
 }

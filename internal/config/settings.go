@@ -8,6 +8,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"reflect"
 	"slices"
 	"strings"
 	"time"
@@ -36,6 +37,15 @@ type Hook struct {
 // User is the settings that belong to a person rather than a project. Its zero value gives the defaults.
 type User struct {
 	file, variables Layer
+	Network
+}
+
+// Network is how Stile gets advisory data. A project has no say in it.
+type Network struct {
+	Offline bool `yaml:"offline"`
+	OSV     struct {
+		URL Mirror `yaml:"url"` // "" for OSV's own export
+	} `yaml:"osv"`
 }
 
 // LoadUser reads config.yaml and the STILE_* variables. With an error it still returns those that are sound.
@@ -55,12 +65,22 @@ func (u *User) readFile() error {
 	if err != nil {
 		return err
 	}
-	return decodeFile(path, data, &u.file)
+	var file struct {
+		Layer   `yaml:",inline"`
+		Network `yaml:",inline"`
+	}
+	err = decodeFile(path, data, &file)
+	u.file, u.Network = file.Layer, file.Network
+	return err
 }
 
 func (u *User) readVariables() error {
 	v := &u.variables
+	if os.Getenv("STILE_OFFLINE") != "" {
+		u.Offline = isOn("STILE_OFFLINE")
+	}
 	return errors.Join(
+		readVariable("STILE_OSV_URL", &u.OSV.URL),
 		readVariable("STILE_FAIL_ON", &v.FailOn),
 		readVariable("STILE_INCLUDE", &v.Include),
 		readVariable("STILE_HOOK_MODE", &v.Hook.Mode),
@@ -71,8 +91,10 @@ func (u *User) readVariables() error {
 }
 
 // Debug reports whether STILE_DEBUG asks for logs on standard error.
-func Debug() bool {
-	return !slices.Contains([]string{"", "0", "false", "no", "off"}, strings.ToLower(os.Getenv("STILE_DEBUG")))
+func Debug() bool { return isOn("STILE_DEBUG") }
+
+func isOn(variable string) bool {
+	return !slices.Contains([]string{"", "0", "false", "no", "off"}, strings.ToLower(strings.TrimSpace(os.Getenv(variable))))
 }
 
 func readVariable(name string, out any) error {
@@ -86,7 +108,7 @@ func Set(name, text string, out any) error {
 		return nil
 	}
 	node := scalar(text, 0)
-	if _, isList := out.(*[]Category); isList {
+	if reflect.TypeOf(out).Elem().Kind() == reflect.Slice {
 		node = &yaml.Node{Kind: yaml.SequenceNode}
 		for item := range strings.SplitSeq(text, ",") {
 			node.Content = append(node.Content, scalar(item, 0))

@@ -14,6 +14,8 @@ import (
 	"unicode/utf8"
 
 	"go.yaml.in/yaml/v3"
+
+	"stile/internal/finding"
 )
 
 const (
@@ -23,7 +25,7 @@ const (
 )
 
 // AddSuppression records a finding in the .stile.yaml in dir, and changes
-// nothing else in that file. It reports false if the file already covers the finding.
+// nothing else in that file. It reports false if the file already has such an entry.
 func AddSuppression(dir string, entry Suppression) (added bool, err error) {
 	name := filepath.Join(dir, ProjectFile)
 	lock, err := acquire(name + ".lock")
@@ -52,7 +54,7 @@ func AddSuppression(dir string, entry Suppression) (added bool, err error) {
 	if err != nil {
 		return false, err
 	}
-	if _, covered := before.Suppression(entry.ID, entry.Rule, entry.Path); covered {
+	if slices.ContainsFunc(before.Suppressions, entry.repeats) {
 		return false, nil
 	}
 	text, err := withEntry(before, string(data), entry)
@@ -64,6 +66,12 @@ func AddSuppression(dir string, entry Suppression) (added bool, err error) {
 		err = os.Rename(lock.Name(), name)
 	}
 	return err == nil, err
+}
+
+// repeats reports whether an entry adds nothing to one that is still in force.
+func (s *Suppression) repeats(old Suppression) bool {
+	same := s.Advisory != "" && old.ID == "" && strings.EqualFold(old.Advisory, s.Advisory) && old.Path == s.Path
+	return !old.Expires.Passed() && (same || old.Covers(&finding.Finding{ID: s.ID, Rule: s.Rule, Path: s.Path}))
 }
 
 // acquire creates a file that no one else may hold. It later becomes the new
@@ -103,10 +111,15 @@ func withEntry(before *Project, text string, entry Suppression) (string, error) 
 // entryFields returns an entry as `key: value` texts of one line each.
 func entryFields(entry Suppression) []string {
 	var fields []string
-	for _, field := range [][2]string{{"id", entry.ID}, {"rule", entry.Rule}, {"path", entry.Path}, {"reason", entry.Reason}} {
+	for _, field := range [][2]string{
+		{"id", entry.ID}, {"advisory", entry.Advisory}, {"rule", entry.Rule}, {"path", entry.Path}, {"commit", entry.Commit}, {"reason", entry.Reason},
+	} {
 		if field[1] != "" {
 			fields = append(fields, field[0]+": "+spell(field[1]))
 		}
+	}
+	if entry.Expires != "" {
+		fields = append(fields, "expires: "+string(entry.Expires))
 	}
 	return fields
 }

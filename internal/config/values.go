@@ -1,6 +1,7 @@
 package config
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -69,6 +70,35 @@ func OneOf[T ~string](value *T, text string, choices ...T) error {
 	*value = choices[at]
 	return nil
 }
+
+// Mirror is the address of a copy of OSV's export.
+type Mirror string
+
+// UnmarshalText does not quote a wrong address, which may hold a password.
+func (m *Mirror) UnmarshalText(text []byte) error {
+	address := strings.TrimSpace(string(text))
+	if scheme, rest, _ := strings.Cut(strings.ToLower(address), "://"); rest == "" || !slices.Contains([]string{"https", "http", "file"}, scheme) {
+		return errors.New("expected an address that starts with https://, http:// or file://")
+	}
+	*m = Mirror(address)
+	return nil
+}
+
+// Date is a day, as YYYY-MM-DD.
+type Date string
+
+// UnmarshalText takes no other order of the parts, since 01/02 is two different days.
+func (d *Date) UnmarshalText(text []byte) error {
+	day, err := time.Parse("2006-1-2", strings.TrimSpace(string(text)))
+	if err != nil {
+		return fmt.Errorf("expected a date as YYYY-MM-DD, not %.60q", text)
+	}
+	*d = Date(day.Format(time.DateOnly))
+	return nil
+}
+
+// Passed reports whether the day is over, in local time. The zero Date never is.
+func (d Date) Passed() bool { return d != "" && string(d) < time.Now().Format(time.DateOnly) }
 
 // Limits that keep a project's file from holding an agent for ever.
 const (

@@ -86,6 +86,10 @@ type Finding struct {
 	Trace      []Step   `json:"trace"`
 	Fix        Fix      `json:"fix"`
 	References []string `json:"references"`
+	// Commit is the commit that brought a secret in, if history was searched.
+	Commit string `json:"commit,omitempty"`
+	// OnlyInHistory marks a secret that the tree no longer has. Path and Range are then those in Commit.
+	OnlyInHistory bool `json:"onlyInHistory,omitempty"`
 	// Dependency is set for findings of that kind alone.
 	Dependency *Package `json:"dependency,omitempty"`
 }
@@ -139,13 +143,20 @@ type Fix struct {
 
 // Coverage says what was and was not checked.
 type Coverage struct {
-	FilesScanned int     `json:"filesScanned"`
-	Complete     bool    `json:"complete"`
-	Gaps         []Gap   `json:"gaps"`
-	LeftOut      LeftOut `json:"leftOut"`
+	// Checks are those that were run, of code, secrets and deps.
+	Checks       []string `json:"checks"`
+	FilesScanned int      `json:"filesScanned"`
+	// FilesDeleted counts the deleted source files whose loss was analysed.
+	FilesDeleted int `json:"filesDeleted,omitempty"`
+	// PackagesScanned counts the dependencies that were looked up; in a diff, the added ones.
+	PackagesScanned int     `json:"packagesScanned,omitempty"`
+	CommitsScanned  int     `json:"commitsScanned,omitempty"`
+	Complete        bool    `json:"complete"`
+	Gaps            []Gap   `json:"gaps"`
+	LeftOut         LeftOut `json:"leftOut"`
 }
 
-// LeftOut counts the source files that were skipped on purpose.
+// LeftOut counts the files that were skipped on purpose.
 type LeftOut struct {
 	Excluded  int `json:"excluded"`
 	Tests     int `json:"tests"`

@@ -1,7 +1,6 @@
 package guard
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 	"strconv"
@@ -24,6 +23,9 @@ const (
 // mostListed is how many items of each kind the user is shown.
 const mostListed = 5
 
+// mostAdvisories is how many of a package's advisories the model is shown.
+const mostAdvisories = 3
+
 const seeAll = "`stile scan --diff` lists all"
 
 // blockReason tells the model what to fix, worst first, for as many findings as fit.
@@ -41,19 +43,42 @@ func blockReason(findings []finding.Finding, dir, root string) string {
 		return fmt.Sprintf("\n\nAnd %d more: %s.", len(findings)-shown, seeAll)
 	}
 	shown := 0
-	for _, f := range findings {
-		next := head + fmt.Sprintf("\n\n%d. %s (ID %s)\nFlow: %s\nFix: %s", shown+1, headline(f), f.ID, flow(f.Trace), prose(f.Fix.Guidance))
-		if shown > 0 && utf8.RuneCountInString(next+more(shown+1)+foot) > longestReason {
+	for i, g := range report.Groups(findings) {
+		next := head + fmt.Sprintf("\n\n%d. %s (ID %s)\n%s", i+1, headline(g[0]), g[0].ID, details(g))
+		if shown > 0 && utf8.RuneCountInString(next+more(shown+len(g))+foot) > longestReason {
 			break
 		}
 		head = next
-		shown++
+		shown += len(g)
 	}
 	return head + more(shown) + foot
 }
 
+// details says what is wrong and how to mend it. It holds no advisory's prose, which anyone can write.
+func details(g report.Group) string {
+	switch f := g.Lead(); {
+	case f.Dependency != nil:
+		var advisories []string
+		for _, f := range g[:min(len(g), mostAdvisories)] {
+			advisories = append(advisories, report.Short(f.Dependency.Advisory, longestTitle))
+		}
+		if len(g) > mostAdvisories {
+			advisories = append(advisories, fmt.Sprintf("and %d more", len(g)-mostAdvisories))
+		}
+		return "Advisories: " + strings.Join(advisories, ", ") + "\nFix: " + prose(f.Dependency.ManifestGuidance)
+	case f.Kind == finding.Secret:
+		return "Fix: " + prose(f.Fix.Guidance)
+	default:
+		return "Flow: " + flow(f.Trace) + "\nFix: " + prose(f.Fix.Guidance)
+	}
+}
+
 func headline(f finding.Finding) string {
-	return fmt.Sprintf("%s: %s at %s", strings.ToUpper(string(f.Severity)), report.Short(cmp.Or(f.Title, f.Rule), longestTitle), place(f.Path, f.Range.Start.Line))
+	what := report.Short(report.Title(f), longestTitle)
+	if f.Dependency != nil {
+		what += " " + quote(report.PackageName(f.Dependency), longestQuote)
+	}
+	return fmt.Sprintf("%s: %s at %s", strings.ToUpper(string(f.Severity)), what, place(f.Path, f.Range.Start.Line))
 }
 
 // flow quotes a trace's source and sink, and names the first and last places between them.
@@ -116,14 +141,31 @@ func remarks(result *finding.Result, minor []finding.Finding, notices []string) 
 // findingList fills their number into the heading's %s.
 func findingList(heading string, findings []finding.Finding) string {
 	var lines []string
-	for _, f := range findings {
-		line := headline(f)
+	for _, g := range report.Groups(findings) {
+		f := g[0]
+		line := headline(f) + circumstances(g)
 		if f.Confidence != finding.HighConfidence {
 			line += " (" + string(f.Confidence) + " confidence)"
 		}
 		lines = append(lines, line)
 	}
 	return list(fmt.Sprintf(heading, report.Count(len(findings), "security flaw")), lines)
+}
+
+// circumstances says of a package what may have kept it from blocking.
+func circumstances(g report.Group) string {
+	d := g[0].Dependency
+	if d == nil {
+		return ""
+	}
+	parts := []string{report.Count(len(g), "flaw")}
+	if d.Dev {
+		parts = append(parts, "for development only")
+	}
+	if d.FixedVersion == nil {
+		parts = append(parts, "no fix is known")
+	}
+	return " (" + strings.Join(parts, "; ") + ")"
 }
 
 func list(heading string, items []string) string {

@@ -34,7 +34,7 @@ func (c *call) stop(ctx context.Context) Verdict {
 
 func (c *call) scanChange(ctx context.Context) (finding.Result, error) {
 	request := NewRequest(scan.Diff, c.event.Dir)
-	request.Lenient = true
+	request.Lenient, request.Advisories = true, Advisories(c.user, true) // an agent must never wait for a download
 	project, err := beforeDeadline(ctx, c, func(ctx context.Context) (*config.Project, error) {
 		_, project, err := scan.Locate(ctx, request)
 		return project, err
@@ -56,7 +56,7 @@ func (c *call) scanChange(ctx context.Context) (finding.Result, error) {
 func (c *call) judge(result *finding.Result, s *session, root string) Verdict {
 	var serious, minor []finding.Finding
 	for _, f := range result.Findings {
-		if f.FailsGate(finding.Severity(c.settings.Hook.Threshold)) {
+		if f.FailsGate(finding.Severity(c.settings.Hook.Threshold)) && isAgentsToFix(f) {
 			serious = append(serious, f)
 		} else {
 			minor = append(minor, f)
@@ -79,6 +79,12 @@ func (c *call) judge(result *finding.Result, s *session, root string) Verdict {
 	}
 	verdict.Tell = userMessage(open, remarks)
 	return verdict
+}
+
+// isAgentsToFix is false for a flaw in a dependency that has no fix or is not shipped. Whether to live with it is the user's call.
+func isAgentsToFix(f finding.Finding) bool {
+	d := f.Dependency
+	return d == nil || report.IsMalicious(f) || d.FixedVersion != nil && !d.Dev
 }
 
 // spendBlock takes one block from the session's budget, if one is left.

@@ -2,7 +2,6 @@ package report
 
 import (
 	"bytes"
-	"cmp"
 	"fmt"
 	"strings"
 
@@ -21,18 +20,22 @@ func (m markdown) result(r *finding.Result, o Options) {
 	if added := AddedSuppressions(r); len(added) > 0 {
 		lines := []string{"> **" + addedHeading(len(added)) + ":**", ">"}
 		for _, s := range added {
-			lines = append(lines, "> - "+markdownHeading(s.Finding)+". Reason: "+codeSpan(s.Reason))
+			lines = append(lines, "> - "+markdownHeading(s.Finding)+strings.TrimRight(" "+prose(advisoryOf(s.Finding)), " ")+". Reason: "+codeSpan(s.Reason))
 		}
 		m.block(lines...)
 	}
 	for _, notice := range Notices(r) {
 		m.block("**Note:** " + prose(notice))
 	}
-	if line := leftOut(r.Coverage.LeftOut); line != "" {
+	if line := leftOut(r); line != "" {
 		m.block(line)
 	}
-	for _, f := range r.Findings {
-		m.finding(f)
+	for _, g := range Groups(r.Findings) {
+		m.group(g)
+	}
+	if steps := verification(r.Findings); steps != "" {
+		m.block("## For each dependency")
+		m.block(prose(steps))
 	}
 	if gaps := r.Coverage.Gaps; len(gaps) > 0 {
 		m.block("## " + gapHeading(gaps))
@@ -41,12 +44,23 @@ func (m markdown) result(r *finding.Result, o Options) {
 }
 
 func markdownHeading(f finding.Finding) string {
-	return strings.ToUpper(string(f.Severity)) + ": " + prose(cmp.Or(f.Title, f.Rule)) + " in " + codeSpan(Place(f.Path, f.Range.Start.Line))
+	heading := strings.ToUpper(string(f.Severity)) + ": " + prose(Title(f))
+	if f.Dependency != nil {
+		heading += " " + codeSpan(PackageName(f.Dependency))
+	}
+	if hasPlace(f) {
+		heading += " in " + codeSpan(Place(f.Path, f.Range.Start.Line)) + Provenance(f)
+	}
+	return heading
 }
 
-func (m markdown) finding(f finding.Finding) {
+func (m markdown) group(g Group) {
+	f := g[0]
 	m.block("## " + markdownHeading(f))
-	m.block(prose(f.Description))
+	m.block(prose(g.intro()))
+	if len(g) > 1 {
+		m.advisories(g)
+	}
 	if len(f.Excerpt) > 0 {
 		var code bytes.Buffer
 		text{out: &code}.frame(f, "")
@@ -60,8 +74,24 @@ func (m markdown) finding(f finding.Finding) {
 	if steps != nil {
 		m.block(steps...)
 	}
-	m.block("**Fix:** " + prose(f.Fix.Guidance))
-	m.block(prose(identity(f) + " · " + string(f.Confidence) + " confidence"))
+	m.block("**Fix:** " + prose(g.guidance()))
+	m.block(prose(g.identity() + " · " + string(f.Confidence) + " confidence"))
+}
+
+func (m markdown) advisories(g Group) {
+	rows, rest := g.rows()
+	var lines []string
+	for _, row := range rows {
+		line := fmt.Sprintf("- **%s** %s", row.severity, prose(row.names+", "+row.fix+", "+row.id))
+		if row.quotation != "" {
+			line += ": " + codeSpan(row.quotation)
+		}
+		lines = append(lines, line)
+	}
+	if rest != "" {
+		lines = append(lines, "- "+prose(rest))
+	}
+	m.block(lines...)
 }
 
 // fenceFor returns a run of backticks, no shorter than least, that code does not hold.

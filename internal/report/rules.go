@@ -29,7 +29,10 @@ func WriteRule(w io.Writer, r model.Rule, terminal Terminal) error {
 	t.line(t.paint(severityStyle(r.Severity), strings.ToUpper(string(r.Severity))), "  ", t.paint(bold, Plain(r.Title)), "  ",
 		t.paint(faint, strings.Join(append([]string{Plain(r.ID)}, weaknesses(r.CWE)...), " · ")))
 	t.line()
-	t.paragraph("", faint, "Untrusted data "+r.Message+". "+r.Why)
+	if r.Message != "" {
+		r.Why = "Untrusted data " + r.Message + ". " + r.Why
+	}
+	t.paragraph("", faint, r.Why)
 	if r.Fix != "" {
 		t.line()
 		t.paragraph("Fix: ", good, r.Fix)

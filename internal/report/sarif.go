@@ -9,6 +9,7 @@ import (
 
 	"stile/internal/code/model"
 	"stile/internal/finding"
+	"stile/internal/scan"
 )
 
 const sarifSchema = "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json"
@@ -38,6 +39,7 @@ func newSARIF(r *finding.Result, o Options) object {
 			"properties": object{
 				"mode":         r.Mode,
 				"summary":      Summary(r, o.FailOn),
+				"checks":       append([]string{}, r.Coverage.Checks...),
 				"filesScanned": r.Coverage.FilesScanned,
 				"complete":     r.Coverage.Complete,
 				"leftOut":      r.Coverage.LeftOut,
@@ -69,7 +71,7 @@ func (l *sarifLog) add(f finding.Finding, mode finding.Mode) object {
 		"message":             sarifMessage(f.Description + " Fix: " + f.Fix.Guidance),
 		"locations":           []object{sarifLocation(f.Path, region)},
 		"partialFingerprints": object{"stileId/v1": f.ID},
-		"properties":          object{"severity": f.Severity, "confidence": f.Confidence},
+		"properties":          sarifProperties(f),
 	}
 	if len(f.Trace) > 0 {
 		result["codeFlows"] = []object{{"threadFlows": []object{{"locations": sarifSteps(f.Trace)}}}}
@@ -79,6 +81,17 @@ func (l *sarifLog) add(f finding.Finding, mode finding.Mode) object {
 	}
 	l.results = append(l.results, result)
 	return result
+}
+
+func sarifProperties(f finding.Finding) object {
+	properties := object{"kind": f.Kind, "severity": f.Severity, "confidence": f.Confidence}
+	if f.Dependency != nil {
+		properties["dependency"] = f.Dependency
+	}
+	if f.Commit != "" {
+		properties["commit"], properties["onlyInHistory"] = f.Commit, f.OnlyInHistory
+	}
+	return properties
 }
 
 // ruleOf returns a finding's rule, or as much of it as the finding tells.
@@ -152,11 +165,11 @@ func sarifNotifications(r *finding.Result) []object {
 	add := func(level, message string, locations ...object) {
 		notes = append(notes, object{"level": level, "message": sarifMessage(message), "locations": append([]object{}, locations...)})
 	}
-	if scannedNothing(r) {
+	if scan.IsEmpty(r) {
 		add("warning", Summary(r, ""))
 	}
 	for _, s := range AddedSuppressions(r) {
-		add("warning", "This change suppresses a finding of "+s.Rule+". Reason: "+s.Reason,
+		add("warning", "This change suppresses a finding of "+s.Rule+advisoryOf(s.Finding)+". Reason: "+s.Reason,
 			sarifLocation(s.Path, object{"startLine": s.Range.Start.Line}))
 	}
 	for _, notice := range Notices(r) {
@@ -169,7 +182,7 @@ func sarifNotifications(r *finding.Result) []object {
 		}
 		add(level, "Not checked, or not in full: "+gap.Reason, sarifLocation(gap.Path, nil))
 	}
-	if line := leftOut(r.Coverage.LeftOut); line != "" {
+	if line := leftOut(r); line != "" {
 		add("note", line)
 	}
 	return notes

@@ -32,17 +32,16 @@ func Summary(r *finding.Result, failOn config.Gate) string {
 }
 
 func outcome(r *finding.Result) string {
-	noun, file := "finding", "file"
+	noun, files := "finding", extent(r)
 	if r.Mode == finding.Diff {
-		noun, file = "new finding", "changed file"
+		noun = "new finding"
 	}
-	files := Count(r.Coverage.FilesScanned, file)
 	switch nothing := slices.IndexFunc(r.Notices, saysNothingWasScanned); {
 	case len(r.Findings) > 0:
 		return fmt.Sprintf("%s (%s), %s scanned", Count(len(r.Findings), noun), bySeverity(r.Findings), files)
 	case nothing >= 0:
 		return strings.TrimSuffix(r.Notices[nothing], ".")
-	case scannedNothing(r):
+	case scan.IsEmpty(r):
 		return "Nothing was scanned"
 	default:
 		return fmt.Sprintf("No %ss, %s scanned", noun, files)
@@ -53,13 +52,44 @@ func saysNothingWasScanned(notice string) bool {
 	return notice == scan.NothingChanged || notice == scan.NothingFound
 }
 
-// Notices returns a result's notices, apart from one that nothing was scanned, which is its summary.
-func Notices(r *finding.Result) []string {
-	return slices.DeleteFunc(slices.Clone(r.Notices), saysNothingWasScanned)
+// extent counts what was scanned.
+func extent(r *finding.Result) string {
+	c, file, pkg := r.Coverage, "file", "package"
+	if r.Mode == finding.Diff {
+		file, pkg = "changed file", "added package"
+	}
+	parts := counts(tally{c.FilesScanned, file}, tally{c.FilesDeleted, "deletion"}, tally{c.PackagesScanned, pkg}, tally{c.CommitsScanned, "commit"})
+	switch last := len(parts) - 1; last {
+	case -1:
+		return Count(0, file)
+	case 0:
+		return parts[0]
+	default:
+		return strings.Join(parts[:last], ", ") + " and " + parts[last]
+	}
 }
 
-func scannedNothing(r *finding.Result) bool {
-	return r.Coverage.FilesScanned == 0 && len(r.Findings)+len(r.Suppressed) == 0
+type tally struct {
+	n    int
+	noun string
+}
+
+// counts words the tallies that are not zero.
+func counts(tallies ...tally) (parts []string) {
+	for _, t := range tallies {
+		if t.n > 0 {
+			parts = append(parts, Count(t.n, t.noun))
+		}
+	}
+	return parts
+}
+
+// Notices returns a result's notices, apart from those that every format says in another way:
+// that nothing was scanned, and that the change suppresses a finding.
+func Notices(r *finding.Result) []string {
+	return slices.DeleteFunc(slices.Clone(r.Notices), func(notice string) bool {
+		return saysNothingWasScanned(notice) || strings.HasPrefix(notice, scan.SuppressedByChange)
+	})
 }
 
 func gateOutcome(findings []finding.Finding, threshold finding.Severity) string {
@@ -93,18 +123,14 @@ func bySeverity(findings []finding.Finding) string {
 	return strings.Join(parts, ", ")
 }
 
-// leftOut says which source files were skipped on purpose, or is empty.
-func leftOut(l finding.LeftOut) string {
-	var parts []string
-	for _, group := range []struct {
-		n    int
-		noun string
-	}{{l.Tests, "test file"}, {l.Vendored, "vendored file"}, {l.Generated, "generated file"}, {l.Excluded, "excluded file"}} {
-		if group.n > 0 {
-			parts = append(parts, Count(group.n, group.noun))
-		}
+// leftOut says which files were skipped on purpose, or is empty.
+func leftOut(r *finding.Result) string {
+	l := r.Coverage.LeftOut
+	parts := counts(tally{l.Tests, "test file"}, tally{l.Vendored, "vendored file"}, tally{l.Generated, "generated file"})
+	if parts != nil && scan.Runs(r, scan.Secrets) {
+		parts[len(parts)-1] += " (but for unmistakable secrets)"
 	}
-	if parts == nil {
+	if parts = append(parts, counts(tally{l.Excluded, "excluded file"})...); parts == nil {
 		return ""
 	}
 	return "Left out: " + strings.Join(parts, ", ") + "."

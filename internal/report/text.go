@@ -2,11 +2,11 @@ package report
 
 import (
 	"bytes"
-	"cmp"
 	"fmt"
 	"strings"
 
 	"stile/internal/finding"
+	"stile/internal/scan"
 )
 
 // Terminal describes where text goes. Its zero value is a file or pipe: no colour, and no wrapping.
@@ -86,8 +86,12 @@ func (t text) paragraph(label string, s style, prose string) {
 }
 
 func (t text) result(r *finding.Result, o Options) {
-	for _, f := range r.Findings {
-		t.finding(f)
+	for _, g := range Groups(r.Findings) {
+		t.group(g)
+	}
+	if steps := verification(r.Findings); steps != "" {
+		t.paragraph("For each dependency: ", good, steps)
+		t.line()
 	}
 	if gaps := r.Coverage.Gaps; len(gaps) > 0 {
 		t.line(t.paint(warning, gapHeading(gaps)+":"))
@@ -99,7 +103,7 @@ func (t text) result(r *finding.Result, o Options) {
 	if added := AddedSuppressions(r); len(added) > 0 {
 		t.line(t.paint(warning, "! "+addedHeading(len(added))+":"))
 		for _, s := range added {
-			t.line("  ", t.heading(s.Finding))
+			t.line("  ", t.heading(s.Finding), t.paint(faint, advisoryOf(s.Finding)))
 			t.paragraph("    Reason: ", faint, s.Reason)
 		}
 		t.line()
@@ -110,7 +114,7 @@ func (t text) result(r *finding.Result, o Options) {
 	if len(r.Findings) > 0 {
 		t.line(t.paint(faint, "Explain a rule: stile rules RULE. Accept a finding: stile ignore ID --reason TEXT."))
 	}
-	if line := leftOut(r.Coverage.LeftOut); line != "" {
+	if line := leftOut(r); line != "" {
 		t.line(t.paint(faint, line))
 	}
 	t.line(t.paint(summaryStyle(r), Summary(r, o.FailOn)))
@@ -120,7 +124,7 @@ func summaryStyle(r *finding.Result) style {
 	switch {
 	case len(r.Findings) > 0:
 		return bad
-	case scannedNothing(r) || len(r.Coverage.Gaps)+len(AddedSuppressions(r)) > 0:
+	case scan.IsEmpty(r) || len(r.Coverage.Gaps)+len(AddedSuppressions(r)) > 0:
 		return warning
 	default:
 		return good
@@ -128,19 +132,31 @@ func summaryStyle(r *finding.Result) style {
 }
 
 func (t text) heading(f finding.Finding) string {
-	place := fmt.Sprintf("%s:%d", Place(f.Path, f.Range.Start.Line), f.Range.Start.Col)
-	heading := t.paint(severityStyle(f.Severity), strings.ToUpper(string(f.Severity))) + "  " +
-		t.paint(bold, Plain(cmp.Or(f.Title, f.Rule))) + "  " + t.paint(cyan, place)
+	heading := t.paint(severityStyle(f.Severity), strings.ToUpper(string(f.Severity))) + "  " + t.paint(bold, Plain(Title(f)))
+	place := Place(f.Path, f.Range.Start.Line)
+	if f.Dependency != nil {
+		heading += " " + t.paint(bold, Plain(PackageName(f.Dependency)))
+	} else {
+		place += fmt.Sprintf(":%d", f.Range.Start.Col)
+	}
+	if hasPlace(f) {
+		heading += "  " + t.paint(cyan, place) + Provenance(f)
+	}
 	if f.Confidence != finding.HighConfidence {
 		heading += t.paint(faint, "  ("+string(f.Confidence)+" confidence)")
 	}
 	return heading
 }
 
-func (t text) finding(f finding.Finding) {
+func (t text) group(g Group) {
+	f := g[0]
 	t.line(t.heading(f))
-	t.paragraph("  ", faint, f.Description)
+	t.paragraph("  ", faint, g.intro())
 	t.line()
+	if len(g) > 1 {
+		t.advisories(g)
+		t.line()
+	}
 	if len(f.Excerpt) > 0 {
 		t.frame(f, "  ")
 		t.line()
@@ -149,12 +165,36 @@ func (t text) finding(f finding.Finding) {
 		t.trace(f.Trace)
 		t.line()
 	}
-	t.paragraph("  Fix: ", good, f.Fix.Guidance)
-	t.line("  ", t.paint(faint, Plain(identity(f))))
+	t.paragraph("  Fix: ", good, g.guidance())
+	t.line("  ", t.paint(faint, Plain(g.identity())))
 	t.line()
 }
 
-func identity(f finding.Finding) string {
+func (t text) advisories(g Group) {
+	rows, rest := g.rows()
+	var nameColumns, fixColumns int
+	for _, row := range rows {
+		nameColumns, fixColumns = max(nameColumns, cells(Plain(row.names))), max(fixColumns, cells(Plain(row.fix)))
+	}
+	const severityColumns = 10
+	for _, row := range rows {
+		t.line("  ", t.paint(severityStyle(row.severity), pad(string(row.severity), severityColumns)),
+			pad(Plain(row.names), nameColumns+2), pad(Plain(row.fix), fixColumns+2), t.paint(faint, Plain(row.id)))
+		if row.quotation != "" {
+			t.paragraph(pad("", 2+severityColumns), faint, row.quotation)
+		}
+	}
+	if rest != "" {
+		t.line("  ", rest)
+	}
+}
+
+// identity is how to refer to a finding. Several have their IDs in their rows.
+func (g Group) identity() string {
+	f := g[0]
+	if len(g) > 1 {
+		return f.Rule + " · " + f.Dependency.Ecosystem
+	}
 	return strings.Join(append(append([]string{f.Rule}, weaknesses(f.CWE)...), "id "+f.ID), " · ")
 }
 

@@ -126,8 +126,8 @@ func (s *supervisor) take(a *attempt, e event) {
 		a.reply = e.Reply
 	case e.Pulse.Memory > s.maxMemory:
 		a.mishap = outOfMemory
-	case s.progress != nil && e.Pulse.Total > 0:
-		s.progress(e.Pulse.Done, e.Pulse.Total)
+	case s.progress != nil && e.Pulse.Progress != Progress{}:
+		s.progress(e.Pulse.Progress)
 	}
 }
 

@@ -50,23 +50,29 @@ func serve(send func(event)) {
 type child struct {
 	send func(event)
 
-	mutex       sync.Mutex
-	done, total int
+	mutex sync.Mutex
+	state Progress
 }
 
 func (c *child) progress(done, total int) {
 	c.mutex.Lock()
 	defer c.mutex.Unlock()
-	if total != c.total || done > c.done {
-		c.done, c.total = done, total
+	if total != c.state.Total || done > c.state.Done {
+		c.state.Done, c.state.Total = done, total
 	}
+}
+
+func (c *child) fetching(status string) {
+	c.mutex.Lock()
+	defer c.mutex.Unlock()
+	c.state.Fetching = status
 }
 
 func (c *child) beat() {
 	for range time.Tick(pulseInterval) {
 		relaxCollector()
 		c.mutex.Lock()
-		p := pulse{Done: c.done, Total: c.total}
+		p := pulse{Progress: c.state}
 		c.mutex.Unlock()
 		p.Memory = memoryInUse()
 		c.send(event{Pulse: &p})
@@ -77,6 +83,7 @@ func (c *child) carryOut(ctx context.Context, o order) *reply {
 	supervision := scan.Supervision{
 		Parsing:  func(file string, started bool) { c.send(parsing([]byte(file), started)) },
 		Progress: c.progress,
+		Fetching: c.fetching,
 		Broken:   o.Broken,
 		Log:      os.Stderr,
 	}
@@ -88,7 +95,7 @@ func (c *child) carryOut(ctx context.Context, o order) *reply {
 		r.Result, err = scan.Run(ctx, o.Request, supervision)
 	}
 	if err != nil && !errors.As(err, &r.CannotStart) {
-		r.Result = scan.Failure(o.Request.Mode, "the scan failed: "+err.Error())
+		r.Result = scan.Failure(o.Request, "the scan failed: "+err.Error())
 	}
 	return &r
 }

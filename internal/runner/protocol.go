@@ -35,8 +35,8 @@ type event struct {
 
 // pulse is a child's regular sign of life.
 type pulse struct {
-	Done, Total int
-	Memory      uint64 // in bytes
+	Progress
+	Memory uint64 // in bytes
 }
 
 // reply is a child's last word.

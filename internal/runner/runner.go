@@ -24,19 +24,26 @@ const (
 	maxScans   = 12
 )
 
+// Progress is how far a scan has come.
+type Progress struct {
+	Done, Total int
+	// Fetching describes a download of advisory data, while there is one.
+	Fetching string `json:",omitempty"`
+}
+
 // Run scans in a child process, until ctx ends. Progress may be nil; it is
 // called from Run's goroutine, about ten times a second.
 //
 // A passed deadline, a crash or the memory cap is no error, but a result with
 // a failed gap. The error is a *scan.StartError or context.Canceled.
-func Run(ctx context.Context, r scan.Request, progress func(done, total int)) (finding.Result, error) {
+func Run(ctx context.Context, r scan.Request, progress func(Progress)) (finding.Result, error) {
 	s := &supervisor{request: r, progress: progress, maxMemory: maxMemory, maxParseTime: maxParseTime}
 	return s.run(ctx)
 }
 
 type supervisor struct {
 	request      scan.Request
-	progress     func(done, total int)
+	progress     func(Progress)
 	maxMemory    uint64
 	maxParseTime time.Duration
 
@@ -53,9 +60,9 @@ func (s *supervisor) run(ctx context.Context) (finding.Result, error) {
 	case errors.Is(ctx.Err(), context.Canceled):
 		return finding.Result{}, ctx.Err()
 	case ctx.Err() != nil:
-		return scan.Failure(s.request.Mode, "the scan did not finish before its deadline"), nil
+		return scan.Failure(s.request, "the scan did not finish before its deadline"), nil
 	}
-	return scan.Failure(s.request.Mode, err.Error()), nil
+	return scan.Failure(s.request, err.Error()), nil
 }
 
 func (s *supervisor) scanUntilReply(ctx context.Context) (*reply, error) {

@@ -175,7 +175,7 @@ func TestDeadlineIsAFailedGapAndCancellingAnError(t *testing.T) {
 
 	ctx, cancel = context.WithCancel(t.Context())
 	defer cancel()
-	if _, err := Run(ctx, scan.Request{Dir: f.Dir}, func(_, _ int) { cancel() }); !errors.Is(err, context.Canceled) {
+	if _, err := Run(ctx, scan.Request{Dir: f.Dir}, func(Progress) { cancel() }); !errors.Is(err, context.Canceled) {
 		t.Errorf("cancelled from the progress callback: %v", err)
 	}
 }

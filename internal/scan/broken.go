@@ -85,7 +85,8 @@ func (p *Probe) try(ctx context.Context, j *job, snapshot *workspace.Snapshot, f
 	}
 	p.Trying(f.ID, true)
 	if _, broken := j.broken[f.ID]; !broken {
-		_, _ = code.Dump(f.Path, text(ctx, snapshot, f)) // only surviving it matters
+		source, _ := masked(ctx, snapshot, f, workspace.MaxSourceSize)
+		_, _ = code.Dump(f.Path, source) // only surviving it matters
 	}
 	p.Trying(f.ID, false)
 }

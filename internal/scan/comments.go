@@ -2,13 +2,21 @@ package scan
 
 import (
 	"path"
+	"slices"
 	"strings"
+	"unicode"
+
+	"stile/internal/code"
 )
 
 // eachComment calls visit with the offsets of each comment's text in a source
-// file. It knows just enough of the languages to tell a comment from a string.
+// file. It knows just enough of the engine's languages to tell a comment from a string.
 func eachComment(file, source string, visit func(start, end int)) {
 	l := lexer{source: source, visit: visit}
+	if !code.IsSource(file) {
+		l.anyFormat()
+		return
+	}
 	switch strings.ToLower(path.Ext(file)) {
 	case ".py", ".pyi", ".pyw":
 		l.python()
@@ -30,6 +38,20 @@ type lexer struct {
 }
 
 func (l *lexer) sees(token string) bool { return strings.HasPrefix(l.source[l.at:], token) }
+
+// anyFormat finds the directives that directly follow a common mark of a comment.
+func (l *lexer) anyFormat() {
+	for line := range strings.Lines(l.source) {
+		before, after, found := strings.Cut(line, marker)
+		opens := func(mark string) bool { return strings.HasSuffix(strings.TrimRightFunc(before, unicode.IsSpace), mark) }
+		if found && slices.ContainsFunc([]string{"#", "//", "/*", "--", ";"}, opens) {
+			after, _, _ = strings.Cut(after, "-->")
+			after, _, _ = strings.Cut(after, "*/")
+			l.visit(l.at+len(before), l.at+len(before)+len(marker)+len(after))
+		}
+		l.at += len(line)
+	}
+}
 
 func (l *lexer) python() {
 	for l.at < len(l.source) {

@@ -4,42 +4,51 @@ import (
 	"context"
 	"fmt"
 	"os"
+	"path"
 	"path/filepath"
 	"slices"
 	"strings"
 
 	"stile/internal/code"
 	"stile/internal/config"
+	"stile/internal/deps/manifest"
 	"stile/internal/finding"
 	"stile/internal/workspace"
 )
 
-// coverage accounts for each file of the subject that was not analysed in full.
-func (j *job) coverage(ctx context.Context, report *code.Report) finding.Coverage {
-	var c finding.Coverage
-	headers := workspace.NewPathSet(report.Generated...)
+// coverage accounts for each file of the subject that was not checked in full, and lists those that count as
+// scanned. Source that was only searched for secrets does not, if its code was to be checked too.
+func (j *job) coverage(ctx context.Context, sum part) (c finding.Coverage, scanned []string) {
+	missed := workspace.NewPathSet(sum.missed...)
+	c = finding.Coverage{Gaps: sum.gaps, PackagesScanned: sum.packages, CommitsScanned: sum.commits}
 	for _, f := range j.subject {
-		class, reason := j.classify(f), j.gapReason(ctx, f)
+		class := j.classify(f)
 		switch {
-		case inSorted(report.Analysed, f.Path):
+		case inSorted(sum.scanned, f.Path):
 			class = live
-		case class == live && headers[f.Path]:
+		case class == live && inSorted(sum.generated, f.Path):
 			class = generated
 		}
-		if class == live && reason != "" {
+		if class != live {
+			if j.judges(f.Path) || j.gapReason(ctx, f) != "" {
+				count(&c.LeftOut, class)
+			}
+			continue
+		}
+		reason := j.gapReason(ctx, f)
+		if reason != "" {
 			c.Gaps = append(c.Gaps, finding.Gap{Path: f.Path, Reason: reason})
-		} else if reason != "" || code.IsSource(f.Path) {
-			count(&c.LeftOut, class)
+		}
+		if inSorted(sum.scanned, f.Path) && !missed[f.Path] && (reason == "" || code.IsSource(f.Path)) {
+			scanned = append(scanned, f.Path)
 		}
 	}
-	for _, gap := range report.Gaps {
-		if f, found := j.head.Find(gap.Path); !found || j.answersFor(f) {
-			_, broken := j.broken[f.ID]
-			gap.Failed = gap.Failed || broken || gap.Reason == workspace.ErrChanged.Error()
-			c.Gaps = append(c.Gaps, gap)
+	for _, f := range j.removed {
+		if f.Kind == workspace.Regular && j.classify(f) != excluded && j.runs(Code) && code.Wants(f.Path) {
+			c.FilesDeleted++
 		}
 	}
-	return c
+	return c, scanned
 }
 
 func (j *job) classify(f workspace.File) class {
@@ -62,16 +71,7 @@ func count(left *finding.LeftOut, c class) {
 	}
 }
 
-// answersFor reports whether the engine's gap in a file belongs in this result.
-func (j *job) answersFor(f workspace.File) bool {
-	_, inSubject := slices.BinarySearchFunc(j.subject, f, func(a, b workspace.File) int { return strings.Compare(a.Path, b.Path) })
-	if !code.IsSource(f.Path) { // manifests are read wherever they are
-		return inSubject && j.classify(f) == live
-	}
-	return inSubject || j.base == nil
-}
-
-// gapReason says why a file may hold source that the engine does not see, or returns "".
+// gapReason says why a file may hold what no check sees, or returns "".
 func (j *job) gapReason(ctx context.Context, f workspace.File) string {
 	switch {
 	case f.Kind == workspace.Repository:
@@ -80,27 +80,32 @@ func (j *job) gapReason(ctx context.Context, f workspace.File) string {
 		return "the folder cannot be read"
 	case f.Kind == workspace.Symlink:
 		return j.symlinkReason(f)
+	case f.Kind == workspace.Special && j.standsForMore(f.Path):
+		return "a pipe, socket or device"
 	case f.Kind == workspace.Special:
-		if isSourceName(f.Path) {
-			return "a pipe, socket or device"
-		}
 		return ""
-	case !code.Wants(f.Path) && f.Path != config.ProjectFile:
-		reason := unsupported(f.Path, func() []byte { return text(ctx, j.head, f) })
-		if reason == "" && j.Mode == Stdin && !j.isPatch() {
-			return "its name does not end in the extension of a supported language"
-		}
-		return reason
-	case f.Conflicted:
+	case f.Conflicted && j.reads(f.Path):
 		return "it has an unresolved merge conflict, so no version of it is staged"
-	case f.Partial:
+	case f.Partial && j.runs(Deps) && manifest.Wants(f.Path):
+		return "the diff fits no file on disk, so its dependencies were not checked"
+	case f.Partial && (f.Path == config.ProjectFile || j.runs(Code) && code.Wants(f.Path)):
 		return "the diff fits no file on disk, so only the lines that it shows were checked"
+	case j.Mode == Stdin && !j.isPatch() && !j.SBOM && !j.runs(Code) && !j.judges(f.Path):
+		return "no check that was run reads a file of this name"
+	case !j.runs(Code) || code.Wants(f.Path):
+		return ""
 	}
-	return ""
+	reason := unsupported(f.Path, func(question func([]byte) string) string { return j.ask(ctx, "languages", f, question) })
+	if reason == "" && j.Mode == Stdin && !j.isPatch() && (!isData(f.Path) && !manifest.Wants(f.Path) || !j.judges(f.Path)) {
+		return "its name does not end in the extension of a supported language"
+	}
+	return reason
 }
 
-func isSourceName(path string) bool {
-	return code.IsSource(path) || unsupported(path, func() []byte { return nil }) != ""
+// standsForMore reports whether a name promises code or dependencies, which are missed if it is no regular file.
+func (j *job) standsForMore(file string) bool {
+	isSource := code.IsSource(file) || otherLanguages()[strings.ToLower(path.Ext(file))] != ""
+	return j.runs(Code) && isSource || j.runs(Deps) && manifest.Wants(file)
 }
 
 // symlinkReason is "" for a link that hides nothing: its target is not source, or is scanned under its own name.
@@ -114,7 +119,7 @@ func (j *job) symlinkReason(f workspace.File) string {
 		return "a symlink to a folder outside the scanned tree, which is not followed"
 	}
 	target, found := j.head.Find(relative)
-	if !isSourceName(f.Path) || found && j.isNamed(target) && isSourceName(relative) && j.classify(target) == live {
+	if !j.standsForMore(f.Path) || found && j.isNamed(target) && j.standsForMore(relative) && j.classify(target) == live {
 		return ""
 	}
 	return "a symlink, which is not followed"
@@ -130,13 +135,4 @@ func (j *job) noticesOfAbsence() (notices []string) {
 		notices = append(notices, "This is a sparse checkout, and the files outside it were not scanned.")
 	}
 	return notices
-}
-
-// abridge joins the first few of some names.
-func abridge(names []string) string {
-	const shown = 5
-	if len(names) > shown {
-		return fmt.Sprintf("%s and %d more", strings.Join(names[:shown], ", "), len(names)-shown)
-	}
-	return strings.Join(names, ", ")
 }

@@ -128,7 +128,8 @@ func TestChangeAccountsOnlyForWhatChanged(t *testing.T) {
 		f.Must(err)
 		return fmt.Sprint(changed)
 	}
-	f.Write("README.md", "text", "LICENSE", "text")
+	f.Write("logo.png", "image")
+	f.Remove("LICENSE")
 	result := scanned(t, f, diff)
 	expect(t, changed()+" "+notices(result)+gaps(result), "false "+NothingChanged)
 
@@ -139,6 +140,14 @@ func TestChangeAccountsOnlyForWhatChanged(t *testing.T) {
 	result = scanned(t, f, diff)
 	expect(t, gaps(result), "binary.js new.rb")
 	expect(t, counts(result), "1 scanned, {Excluded:0 Tests:1 Vendored:0 Generated:0}")
+}
+
+func TestDeletingSourceIsAScan(t *testing.T) {
+	f := gittest.NewRepo(t)
+	f.Commit("a.js", prelude, "b.js", prelude)
+	f.Remove("a.js")
+	result := scanned(t, f, diff)
+	expect(t, fmt.Sprint(result.Coverage.FilesDeleted, IsEmpty(&result), result.Notices), "1 false []")
 }
 
 func TestUnwalkedFoldersOfAChangeAreNamed(t *testing.T) {
@@ -201,7 +210,7 @@ func TestRequestsThatCannotStart(t *testing.T) {
 		`"mian"`:             {Mode: Diff, BaseRef: "mian"},
 		plain.Dir:            {Mode: Staged, Paths: []string{".", plain.Dir}},
 		"needs a file name":  {Mode: Stdin},
-		"larger than 16 MiB": {Mode: Stdin, Label: "a.js", Content: make([]byte, MaxSubmitted+1)},
+		"larger than 32 MiB": {Mode: Stdin, Label: "a.js", Content: make([]byte, MaxSubmitted+1)},
 		"x.diff: not a":      {Mode: Stdin, Label: "x.diff", Content: []byte(flawed)},
 	} {
 		expectMention(t, refusal(t, repo, r).Message, want)

@@ -4,6 +4,8 @@ import (
 	"bytes"
 	"strings"
 	"unicode"
+
+	"stile/internal/secrets"
 )
 
 const marker = "stile:ignore"
@@ -17,11 +19,12 @@ type directive struct {
 	trailing bool
 }
 
-// directivesOf returns a source file's directives by line.
+// directivesOf returns a file's directives by line. It masks content.
 func directivesOf(file string, content []byte) map[int][]directive {
 	if !bytes.Contains(content, []byte(marker)) {
 		return nil
 	}
+	secrets.Mask(file, content)
 	source, found := string(content), map[int][]directive{}
 	line, counted := 1, 0
 	eachComment(file, source, func(start, end int) {
@@ -42,7 +45,7 @@ func directivesOf(file string, content []byte) map[int][]directive {
 // parseDirective reads what follows the marker in the comment text at an offset: one directive for each rule that it lists.
 func parseDirective(source string, at int, arguments string) []directive {
 	before := source[strings.LastIndexByte(source[:at], '\n')+1 : at]
-	d := directive{target: strings.TrimRight(squeeze(before), "#/*{")}
+	d := directive{target: strings.TrimRight(squeeze(before), "#/*{<!-;")}
 	if d.trailing = d.target != ""; !d.trailing {
 		_, rest, _ := strings.Cut(source[at:], "\n")
 		next, _, _ := strings.Cut(rest, "\n")

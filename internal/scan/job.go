@@ -3,17 +3,17 @@ package scan
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"maps"
 	"slices"
+	"sync"
 	"sync/atomic"
 
 	"golang.org/x/sync/errgroup"
 
 	"stile/internal/cache"
-	"stile/internal/code"
 	"stile/internal/config"
-	"stile/internal/finding"
 	"stile/internal/git"
 	"stile/internal/workspace"
 )
@@ -26,10 +26,15 @@ type job struct {
 	workspace   *workspace.Workspace
 	store       *cache.Store // shared by all worktrees of a repository
 
+	checks []check
+	memos  sync.Map // of *cache.Memo, by purpose
+
 	base, head *workspace.Snapshot // base is nil unless a change is scanned
+	baseID     git.ID              // the commit of base, if it is one
 	// subject is what the result is about: the named files of head, or those of them that changed.
 	subject []workspace.File
 	removed []workspace.File // named files of base that head lacks
+	changed []workspace.File // all that differs between the two, named or not
 
 	settings   settings
 	classifier classifier
@@ -46,57 +51,40 @@ func newJob(r Request, s Supervision, t target) *job {
 	}
 	store := cache.Open(r.CacheDir, key)
 	return &job{
-		Request: r, target: t, supervision: s, store: store,
+		Request: r, target: t, supervision: s, store: store, checks: r.checks(),
 		workspace: &workspace.Workspace{Root: t.root, Repo: repo, Store: store, Wants: wanted},
 	}
 }
 
 func (j *job) close() {
 	j.workspace.Close()
+	for _, memo := range j.memos.Range {
+		memo.(*cache.Memo).Save()
+	}
 	j.store.Trim()
-}
-
-// wanted reports whether a file matters to any check, or would be a gap.
-func wanted(path string) bool {
-	return code.Wants(path) || path == config.ProjectFile || mayBeOtherSource(path)
 }
 
 func (j *job) run(ctx context.Context) (outcome, error) {
 	if err := j.prepare(ctx); err != nil {
 		return outcome{}, err
 	}
-	report := &code.Report{}
-	o := outcome{searched: j.needsEngine()}
-	if o.searched {
-		var err error
-		if report, err = j.analyse(ctx); err != nil {
-			return outcome{}, err
-		}
-		o.matched = slices.DeleteFunc(slices.Concat(j.Untrusted, j.Hints), func(name string) bool { return slices.Contains(report.Unmatched, name) })
+	checks := j.neededChecks()
+	sum, err := j.runChecks(ctx, checks)
+	if err != nil {
+		return outcome{}, err
 	}
-	o.Coverage = j.coverage(ctx, report)
-	for _, f := range j.subject {
-		if inSorted(report.Analysed, f.Path) {
-			o.analysed = append(o.analysed, f.Path)
-		}
-	}
-	o.Findings, o.Suppressed = j.suppress(ctx, slices.DeleteFunc(report.Findings, j.isElsewhere), report)
-	o.Notices = slices.Concat(j.settings.notices, j.notices, j.noticesOfAbsence())
+	o := outcome{matched: sum.matched, ranCode: len(checks) > 0 && checks[0].name == Code}
+	o.Coverage, o.analysed = j.coverage(ctx, sum)
+	o.Findings, o.Suppressed = j.suppress(ctx, sum)
+	o.Notices = slices.Concat(j.settings.notices, sum.notices, j.notices, j.noticesOfAbsence())
 	return o, ctx.Err()
-}
-
-func inSorted(paths []string, path string) bool {
-	_, found := slices.BinarySearch(paths, path)
-	return found
-}
-
-// isElsewhere reports whether neither end of a finding lies in the named paths.
-func (j *job) isElsewhere(f finding.Finding) bool {
-	return !j.named.Holds(f.Path) && (len(f.Trace) == 0 || !j.named.Holds(f.Trace[0].Path))
 }
 
 // prepare takes the snapshots, reads the settings and finds what the scan is about.
 func (j *job) prepare(ctx context.Context) error {
+	if err := j.refuseHistory(); err != nil {
+		return cannotStart(ctx, err)
+	}
 	if err := j.takeSnapshots(ctx); err != nil {
 		return cannotStart(ctx, err)
 	}
@@ -107,13 +95,10 @@ func (j *job) prepare(ctx context.Context) error {
 	files := j.head.Files
 	if j.base != nil {
 		files, j.removed = workspace.Difference(j.base, j.head)
+		j.changed = slices.Concat(files, j.removed)
 	}
 	j.removed = slices.DeleteFunc(j.removed, func(f workspace.File) bool { return !j.named.Holds(f.Path) })
-	for _, f := range files {
-		if j.isNamed(f) {
-			j.subject = append(j.subject, f)
-		}
-	}
+	j.subject = filter(files, j.isNamed)
 	return nil
 }
 
@@ -154,6 +139,9 @@ func (j *job) takeSnapshots(ctx context.Context) (err error) {
 			j.head = j.workspace.Submitted(label, j.Content)
 		}
 	default:
+		if walk.Needs = j.reads; j.runs(Secrets) {
+			walk.Seen = j.searchWhileWalking()
+		}
 		if j.head, err = j.workspace.Tree(ctx, walk); err != nil && j.workspace.Repo != nil {
 			j.notices = append(j.notices, fmt.Sprintf("Files that git ignores were scanned too, because %v", err))
 			walk.IgnoreGit = true
@@ -183,13 +171,28 @@ func (j *job) baseCommit(ctx context.Context) (*workspace.Snapshot, error) {
 	if err != nil {
 		return nil, err
 	}
+	j.baseID = commit
 	return j.workspace.Commit(ctx, commit)
 }
 
-// needsEngine reports whether any code may have changed. A removal counts: it may be of a guard.
-func (j *job) needsEngine() bool {
-	relevant := func(f workspace.File) bool {
-		return f.Kind == workspace.Regular && code.Wants(f.Path) && j.classifier.classify(f.Path) != excluded
+// read returns a file's text, secrets and all.
+func (j *job) read(ctx context.Context, s *workspace.Snapshot, f workspace.File) ([]byte, error) {
+	if f.Kind != workspace.Regular {
+		return nil, workspace.ErrBinary
 	}
-	return slices.ContainsFunc(j.subject, relevant) || slices.ContainsFunc(j.removed, relevant)
+	content, err := s.Read(ctx, f, workspace.MaxTextSize)
+	j.noteRace(err)
+	return content, err
+}
+
+// text is read, for where a file that has no text may as well be empty.
+func (j *job) text(ctx context.Context, s *workspace.Snapshot, f workspace.File) []byte {
+	content, _ := j.read(ctx, s, f)
+	return content
+}
+
+func (j *job) noteRace(err error) {
+	if errors.Is(err, workspace.ErrChanged) {
+		j.raced.Store(true)
+	}
 }

@@ -39,18 +39,32 @@ func mayBeOtherSource(file string) bool {
 	return extension == "" || isMarkup(extension) || otherLanguages()[extension] != ""
 }
 
-// unsupported says why a file is source that no check reads, or returns "" for data, prose and images.
-func unsupported(file string, content func() []byte) string {
+// unsupported says why a file is source that the engine does not read, or returns "" for data, prose and
+// images. Where the name does not tell, it has ask put a question to the file's text.
+func unsupported(file string, ask func(question func(text []byte) string) string) string {
 	extension := strings.ToLower(path.Ext(file))
-	switch language := otherLanguages()[extension]; {
-	case language != "":
+	if language := otherLanguages()[extension]; language != "" {
 		return "unsupported language: " + language
-	case extension == "" && bytes.HasPrefix(content(), []byte("#!")):
-		return "a script with no file extension"
-	case isMarkup(extension) && holdsCode(content()):
-		return "unsupported language: HTML with scripts or template code"
+	} else if !mayBeOtherSource(file) {
+		return ""
 	}
-	return ""
+	return ask(func(text []byte) string {
+		switch {
+		case extension == "" && bytes.HasPrefix(text, []byte("#!")):
+			return "a script with no file extension"
+		case extension != "" && holdsCode(text):
+			return "unsupported language: HTML with scripts or template code"
+		}
+		return ""
+	})
+}
+
+// isData reports whether a file's name says that it holds settings or keys, and no code.
+func isData(file string) bool {
+	name := strings.ToLower(path.Base(file))
+	return strings.HasPrefix(name, ".") || strings.HasPrefix(name, "dockerfile") || slices.Contains(
+		[]string{".cfg", ".conf", ".csv", ".env", ".ini", ".json", ".key", ".md", ".pem", ".properties", ".tfvars", ".toml", ".xml", ".yaml", ".yml"},
+		path.Ext(name))
 }
 
 func holdsCode(markup []byte) bool {

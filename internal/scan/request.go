@@ -6,6 +6,7 @@ import (
 	"io"
 
 	"stile/internal/git"
+	"stile/internal/workspace"
 )
 
 // Mode is what a request looks at.
@@ -20,7 +21,7 @@ const (
 )
 
 // MaxSubmitted is the size of the largest Content.
-const MaxSubmitted = 16 << 20
+const MaxSubmitted = workspace.MaxTextSize
 
 // Request says what to scan. It is plain data, and travels as JSON.
 type Request struct {
@@ -36,6 +37,14 @@ type Request struct {
 	// Label names Content. One that ends in .diff or .patch makes it a unified diff.
 	Label   string
 	Content []byte
+	// SBOM says that Content is a CycloneDX document. Only its dependencies are checked.
+	SBOM bool
+
+	// Checks default to all.
+	Checks []Check
+	// History adds the secrets of past commits: all of them, or those since a change's base.
+	History    bool
+	Advisories Advisories
 
 	Include Include
 	// Untrusted names functions and parameters that take untrusted data.
@@ -62,6 +71,8 @@ type Supervision struct {
 	Parsing func(file string, started bool)
 	// Progress gets the work done and the total. Both are called from several goroutines.
 	Progress func(done, total int)
+	// Fetching gets a line on how a download of advisory data goes, and "" at its end.
+	Fetching func(status string)
 	// Broken is content that must not be parsed.
 	Broken []Broken
 	// Log takes what Request.Debug asks for.
@@ -91,5 +102,5 @@ func cannotStart(ctx context.Context, err error) error {
 	if ctx.Err() != nil {
 		return ctx.Err()
 	}
-	return &StartError{Message: err.Error()}
+	return &StartError{Message: Mask(err.Error())}
 }

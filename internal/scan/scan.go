@@ -12,14 +12,13 @@ import (
 	"slices"
 	"strings"
 
-	"stile/internal/code"
 	"stile/internal/finding"
 )
 
 // Notices of a scan that had nothing to analyse.
 const (
-	NothingChanged = "The change touches no source files, so nothing was scanned."
-	NothingFound   = "There is no source to check here, so nothing was scanned."
+	NothingChanged = "The change touches no file that needs a check, so nothing was scanned."
+	NothingFound   = "There is no file to check here, so nothing was scanned."
 )
 
 // maxAttempts bounds how often a scan starts again because a file changed under it.
@@ -32,7 +31,8 @@ func Run(ctx context.Context, r Request, s Supervision) (finding.Result, error) 
 		return finding.Result{}, cannotStart(ctx, err)
 	}
 	root = cmp.Or(r.PathsFrom, root)
-	total := outcome{Result: emptyResult(r.Mode)}
+	total := outcome{Result: emptyResult(r)}
+	total.Notices = NoticesOfChecks(r)
 	for _, t := range targets {
 		part, err := scanTarget(ctx, r, s, t)
 		if err != nil {
@@ -59,23 +59,32 @@ func Changed(ctx context.Context, r Request) (bool, error) {
 	if err := j.prepare(ctx); err != nil {
 		return false, err
 	}
-	return j.needsEngine() || j.settings.edited || len(j.coverage(ctx, &code.Report{}).Gaps) > 0, nil
+	if j.settings.edited || len(j.neededChecks()) > 0 {
+		return true, nil
+	}
+	coverage, _ := j.coverage(ctx, part{})
+	return len(coverage.Gaps) > 0, nil
 }
 
 // Failure is the result of a scan that checked nothing, for the given reason.
-func Failure(mode Mode, reason string) finding.Result {
-	result := emptyResult(mode)
-	result.Coverage.Gaps = []finding.Gap{{Path: ".", Reason: reason, Failed: true}}
+func Failure(r Request, reason string) finding.Result {
+	result := emptyResult(r)
+	result.Coverage.Gaps, result.Notices = []finding.Gap{failure(Mask(reason))}, NoticesOfChecks(r)
 	return result
 }
 
-func emptyResult(mode Mode) finding.Result {
+func failure(reason string) finding.Gap { return finding.Gap{Path: ".", Reason: reason, Failed: true} }
+
+func emptyResult(r Request) finding.Result {
 	result := finding.Result{
 		Version: finding.Version, Mode: finding.Full,
 		Findings: []finding.Finding{}, Suppressed: []finding.Suppressed{}, Notices: []string{},
 		Coverage: finding.Coverage{Gaps: []finding.Gap{}},
 	}
-	switch mode {
+	for _, c := range r.checks() {
+		result.Coverage.Checks = append(result.Coverage.Checks, string(c.name))
+	}
+	switch r.Mode {
 	case Diff, Staged:
 		result.Mode = finding.Diff
 	case Stdin:
@@ -101,8 +110,8 @@ type outcome struct {
 	analysed []string
 	// matched holds the untrusted names and hints that matched something.
 	matched []string
-	// searched is set if code was analysed, so that a name could have matched.
-	searched bool
+	// ranCode is set if code was analysed, so that a name could have matched.
+	ranCode bool
 }
 
 // add takes in a part, whose paths it rewrites.
@@ -126,9 +135,12 @@ func (o *outcome) add(part outcome, rewrite func(string) string) {
 	sum.Tests += left.Tests
 	sum.Vendored += left.Vendored
 	sum.Generated += left.Generated
-	o.Notices = append(o.Notices, part.Notices...)
+	o.Coverage.FilesDeleted += part.Coverage.FilesDeleted
+	o.Coverage.PackagesScanned += part.Coverage.PackagesScanned
+	o.Coverage.CommitsScanned += part.Coverage.CommitsScanned
+	o.Notices = append(o.Notices, surplus(part.Notices, o.Notices, func(notice string) string { return notice })...)
 	o.matched = append(o.matched, part.matched...)
-	o.searched = o.searched || part.searched
+	o.ranCode = o.ranCode || part.ranCode
 }
 
 func withPaths(f finding.Finding, rewrite func(string) string) finding.Finding {
@@ -157,25 +169,37 @@ func rebase(path, from, to string) string {
 }
 
 func (o *outcome) finish(r Request) finding.Result {
-	// Each target's findings come worst first, and so must their sum.
+	if o.ranCode {
+		o.noteUntrusted(r)
+	}
+	result := o.tidy()
+	if c := result.Coverage; IsEmpty(&result) && c.Complete && c.LeftOut == (finding.LeftOut{}) {
+		notice := NothingFound
+		if r.readsGit() || r.isPatch() {
+			notice = NothingChanged
+		}
+		result.Notices = append(result.Notices, notice)
+	}
+	return result
+}
+
+// IsEmpty reports whether a scan checked nothing at all.
+func IsEmpty(r *finding.Result) bool {
+	c := r.Coverage
+	return c.FilesScanned+c.FilesDeleted+c.PackagesScanned+c.CommitsScanned+len(r.Findings)+len(r.Suppressed) == 0
+}
+
+// tidy puts the sum of all checks and targets in order.
+func (o *outcome) tidy() finding.Result {
 	slices.SortStableFunc(o.Findings, func(a, b finding.Finding) int {
 		return cmp.Or(cmp.Compare(a.Confidence, b.Confidence), cmp.Compare(b.Severity.Rank(), a.Severity.Rank()))
 	})
 	slices.SortStableFunc(o.Coverage.Gaps, func(a, b finding.Gap) int {
 		return cmp.Or(strings.Compare(a.Path, b.Path), strings.Compare(a.Reason, b.Reason))
 	})
+	o.Coverage.Gaps = slices.Compact(o.Coverage.Gaps) // several checks may miss a file for one reason
 	o.Coverage.FilesScanned, o.Coverage.Complete = len(o.analysed), len(o.Coverage.Gaps) == 0
-	if o.searched {
-		o.noteUntrusted(r)
-	}
-	if o.Coverage.FilesScanned == 0 && o.Coverage.Complete && o.Coverage.LeftOut == (finding.LeftOut{}) {
-		switch {
-		case !r.readsGit() && !r.isPatch():
-			o.Notices = append(o.Notices, NothingFound)
-		case !o.searched:
-			o.Notices = append(o.Notices, NothingChanged)
-		}
-	}
+	maskProse(&o.Result)
 	return o.Result
 }
 

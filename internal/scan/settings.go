@@ -93,7 +93,7 @@ func readProject(ctx context.Context, s *workspace.Snapshot, name string) (proje
 	if file.Kind != workspace.Regular {
 		return defaults, fmt.Errorf("%s: must be a regular file, not a symlink or a pipe", name)
 	}
-	text, err := s.Read(ctx, file)
+	text, err := s.Read(ctx, file, config.MaxFileSize)
 	if err != nil {
 		return defaults, fmt.Errorf("%s: %w", name, err)
 	}

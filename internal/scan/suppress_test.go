@@ -82,7 +82,7 @@ func TestCommentsThatAChangeAddsAreShown(t *testing.T) {
 	f.Write("b.js", prelude+ignore+"for an old flaw\n"+another+ignore+"new\n"+strings.ReplaceAll(another, "cat", "rm"))
 	result = scanned(t, f, diff)
 	expect(t, suppressed(result), "+b.js:5=new lib/run.js:2=old")
-	expectMention(t, notices(result), `b.js:2: "for an old flaw"`, `b.js:4: "new"`)
+	expectMention(t, notices(result), `b.js:2: "for an old flaw"`, `b.js:5: "new"`)
 }
 
 func TestOldCommentDoesNotCoverANewFlawBelowIt(t *testing.T) {

@@ -143,7 +143,7 @@ func changeTarget(dir place, places []place) (target, error) {
 
 func (r Request) isPatch() bool {
 	extension := strings.ToLower(path.Ext(r.Label))
-	return r.Mode == Stdin && (extension == ".diff" || extension == ".patch")
+	return r.Mode == Stdin && !r.SBOM && (extension == ".diff" || extension == ".patch")
 }
 
 func submittedTarget(r Request, dir string) (target, error) {

@@ -116,7 +116,7 @@ func rebuild(step hunks) []byte {
 	var result []byte
 	next := int64(1)
 	for _, h := range step {
-		if unknown := min(h.NewPosition-next, MaxFileSize+1); unknown > 0 && len(result) <= MaxFileSize {
+		if unknown := min(h.NewPosition-next, MaxTextSize+1); unknown > 0 && len(result) <= MaxTextSize {
 			result = append(result, bytes.Repeat([]byte("\n"), int(unknown-1))...)
 			result = append(result, heading(h)+"\n"...)
 			next += unknown

@@ -198,11 +198,11 @@ func (p *patcher) read(ctx context.Context, path string) ([]byte, bool) {
 	if !found || f.Kind != Regular {
 		return nil, path == ""
 	}
-	content, err := p.tree.Read(ctx, f)
+	content, err := p.tree.Read(ctx, f, MaxTextSize)
 	return content, err == nil
 }
 
 func sourceVersion(raw []byte, partial bool) *version {
-	content, err := decodeSource(raw)
+	content, err := Decode(raw)
 	return &version{text{content, err}, partial}
 }

@@ -8,7 +8,7 @@ import (
 
 // Submitted returns the snapshot of one file that is given as bytes.
 func (w *Workspace) Submitted(path string, raw []byte) *Snapshot {
-	content, err := decodeSource(raw)
+	content, err := Decode(raw)
 	return (&Snapshot{workspace: w}).overlay(map[string]*version{path: {text: text{content, err}}})
 }
 

@@ -7,6 +7,7 @@ import (
 	"io"
 	"io/fs"
 	"os"
+	"unicode/utf8"
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
@@ -14,23 +15,30 @@ import (
 	"stile/internal/git"
 )
 
-// MaxFileSize is the size of the largest file that is read.
-const MaxFileSize = 2 << 20
+// The sizes of the largest files that are read.
+const (
+	MaxSourceSize = 2 << 20  // to be parsed as code
+	MaxTextSize   = 32 << 20 // at all
+)
 
 // binaryWindow is how far git, too, looks for a zero byte.
 const binaryWindow = 8000
 
 // Reasons why a file has no text.
 var (
-	ErrTooLarge = fmt.Errorf("larger than %d MiB", MaxFileSize>>20)
-	ErrBinary   = errors.New("binary, or UTF-16 with no byte-order mark")
-	ErrChanged  = errors.New("it changed while it was being scanned")
+	ErrBinary  = errors.New("binary, or UTF-16 with no byte-order mark")
+	ErrChanged = errors.New("it changed while it was being scanned")
 
 	errNotRegular = errors.New("not a regular file")
 )
 
+// tooLarge is the limit, in bytes, that a file is over.
+type tooLarge int
+
+func (limit tooLarge) Error() string { return fmt.Sprintf("larger than %d MiB", limit>>20) }
+
 // readFile reads a regular file of at most limit bytes. It follows no symlink and waits for no pipe.
-func readFile(path string, limit int64) ([]byte, error) {
+func readFile(path string, limit int) ([]byte, error) {
 	file, err := os.OpenFile(path, os.O_RDONLY|openPlainly, 0)
 	if err != nil {
 		return nil, unreadable(err)
@@ -42,8 +50,11 @@ func readFile(path string, limit int64) ([]byte, error) {
 		return nil, unreadable(err)
 	case !info.Mode().IsRegular():
 		return nil, errNotRegular
-	case info.Size() > limit:
-		return nil, ErrTooLarge
+	case info.Size() > int64(limit):
+		if head, _ := io.ReadAll(io.LimitReader(file, binaryWindow)); isBinary(head) {
+			return nil, ErrBinary
+		}
+		return nil, tooLarge(limit)
 	}
 	content := make([]byte, info.Size())
 	if _, err := io.ReadFull(file, content); errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) {
@@ -65,19 +76,35 @@ func unreadable(err error) error {
 	return fmt.Errorf("cannot be read: %w", err)
 }
 
-func decode(raw []byte) ([]byte, error) {
-	decoded, _, err := transform.Bytes(unicode.BOMOverride(unicode.UTF8.NewDecoder()), raw)
-	if err != nil || bytes.IndexByte(decoded[:min(len(decoded), binaryWindow)], 0) >= 0 {
-		return nil, ErrBinary
+func toUTF8(raw []byte) ([]byte, error) {
+	// Nearly all text is UTF-8 already, and the decoder's copy would cost as much as a search for secrets.
+	if utf8.Valid(raw) {
+		return bytes.TrimPrefix(raw, []byte("\ufeff")), nil
 	}
-	return withoutCRLF(decoded), nil
+	decoded, _, err := transform.Bytes(unicode.BOMOverride(unicode.UTF8.NewDecoder()), raw)
+	return decoded, err
 }
 
-// decodeSource also ends a line at a lone CR, as Python, JavaScript and Java do.
-func decodeSource(raw []byte) ([]byte, error) {
-	if len(raw) > MaxFileSize {
-		return nil, ErrTooLarge
+func isBinary(raw []byte) bool {
+	head := raw[:min(len(raw), binaryWindow)]
+	if bytes.IndexByte(head, 0) < 0 {
+		return false
 	}
+	decoded, err := toUTF8(head)
+	return err != nil || bytes.IndexByte(decoded, 0) >= 0
+}
+
+func decode(raw []byte) ([]byte, error) {
+	if isBinary(raw) {
+		return nil, ErrBinary
+	}
+	decoded, err := toUTF8(raw)
+	return withoutCRLF(decoded), err
+}
+
+// Decode returns text as a snapshot would, which may share raw's memory. It
+// also ends a line at a lone CR, as Python, JavaScript and Java do.
+func Decode(raw []byte) ([]byte, error) {
 	decoded, err := decode(raw)
 	if bytes.IndexByte(decoded, '\r') >= 0 {
 		decoded = bytes.ReplaceAll(decoded, []byte("\r"), []byte("\n"))

@@ -40,6 +40,11 @@ type Walk struct {
 	Submodules bool
 	// IgnoreGit treats the tree as plain folders.
 	IgnoreGit bool
+	// Needs, if set, chooses the regular files that get an ID. The others are only listed.
+	Needs func(path string) bool
+	// Seen, if set, gets the bytes of each regular file that the walk has to read, which
+	// spares the caller a second read. It is called from several goroutines.
+	Seen func(f File, raw []byte)
 }
 
 // Tree returns the snapshot of the files on disk, without those that git
@@ -123,7 +128,8 @@ func (w *walker) folder(ctx context.Context, v *visit) {
 		case e.isFolder:
 			w.descend(ctx, v, e.path)
 		case indexed != nil || w.Named[e.path] || !v.git.ignores(e.path, false):
-			v.files = append(v.files, w.file(e, indexed))
+			v.files = append(v.files, File{Path: e.path, Kind: e.kind}) // within its capacity, so that it never moves
+			w.identify(&v.files[len(v.files)-1], e, indexed)
 		}
 	}
 	w.files.Add(int64(len(v.files)))
@@ -177,8 +183,13 @@ func (w *walker) descend(ctx context.Context, v *visit, dir string) {
 	if child.unwalked = HoldsDependencies(name) && w.skipsDependencies(child); child.unwalked {
 		return
 	}
-	if !w.workers.TryGo(func() error { w.folder(ctx, child); return nil }) {
-		w.folder(ctx, child)
+	w.share(func() { w.folder(ctx, child) })
+}
+
+// share hands work to an idle worker, or else does it.
+func (w *walker) share(work func()) {
+	if !w.workers.TryGo(func() error { work(); return nil }) {
+		work()
 	}
 }
 
@@ -186,19 +197,36 @@ func (w *walker) skipsDependencies(v *visit) bool {
 	return !w.Dependencies && v.dir != "" && !w.route[v.dir] && !v.git.tracksAny()
 }
 
-func (w *walker) file(e *entry, indexed *File) File {
-	if now := w.stamper.stamp(e.path); !now.matches(e.stamp) {
-		e.raw, e.converted, e.stamp = git.ID{}, git.ID{}, stamp{}
-		if content, err := w.content(e, indexed != nil); err == nil {
-			e.raw, e.converted = blobIDs(w.format, content)
-			e.stamp = w.learn(now, len(content))
-		}
+// identify sets a file's ID, by the time that the walk ends.
+func (w *walker) identify(f *File, e *entry, indexed *File) {
+	if e.kind == Regular && w.Needs != nil && !w.Needs(e.path) {
+		f.origin = unhashed
+	} else if now := w.stamper.stamp(e.path); now.matches(e.stamp) {
+		f.ID = e.id(indexed)
+	} else {
+		w.share(func() { w.hash(f, e, indexed, now) })
 	}
-	f := File{Path: e.path, ID: e.converted, Kind: e.kind}
+}
+
+func (w *walker) hash(f *File, e *entry, indexed *File, now stamp) {
+	e.raw, e.converted, e.stamp = git.ID{}, git.ID{}, stamp{}
+	content, err := w.content(e, indexed != nil)
+	if err != nil {
+		return
+	}
+	e.raw, e.converted = blobIDs(w.format, content)
+	e.stamp, f.ID = w.learn(now, len(content)), e.id(indexed)
+	if w.Seen != nil && e.kind == Regular && len(content) <= MaxTextSize {
+		w.Seen(*f, content)
+	}
+}
+
+// id is the ID of the content as git would store it.
+func (e *entry) id(indexed *File) git.ID {
 	if indexed != nil && indexed.ID == e.raw {
-		f.ID = e.raw
+		return e.raw
 	}
-	return f
+	return e.converted
 }
 
 // content returns what git would store for an entry.
@@ -212,7 +240,7 @@ func (w *walker) content(e *entry, tracked bool) ([]byte, error) {
 	case tracked:
 		return readFile(w.Abs(e.path), maxHashed)
 	default:
-		return readFile(w.Abs(e.path), MaxFileSize)
+		return readFile(w.Abs(e.path), MaxTextSize)
 	}
 }
 

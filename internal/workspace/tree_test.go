@@ -216,7 +216,7 @@ func read(t *testing.T, s *Snapshot, path string) string {
 	if !found {
 		return "[absent]"
 	}
-	content, err := s.Read(t.Context(), f)
+	content, err := s.Read(t.Context(), f, MaxSourceSize)
 	if err != nil {
 		return "[" + err.Error() + "]"
 	}
@@ -231,7 +231,7 @@ func TestTextIsDecoded(t *testing.T) {
 		"\xfe\xff\x00\xe9\x00\n":           "é\n",
 		"caf\xe9":                          "caf\uFFFD",
 		"a\x00b":                           "[" + ErrBinary.Error() + "]",
-		strings.Repeat("a", MaxFileSize+1): "[larger than 2 MiB]",
+		strings.Repeat("a", MaxSourceSize+1): "[larger than 2 MiB]",
 	} {
 		f.Write("a.py", raw)
 		w := open(t, f)

@@ -24,7 +24,7 @@ func TestPipesAndLinksAreListedButNeverRead(t *testing.T) {
 	expect(t, paths(s.Files), "folder link.py loop pipe.py")
 	for i, kind := range []Kind{Symlink, Symlink, Symlink, Special} {
 		expect(t, fmt.Sprint(s.Files[i].Kind), fmt.Sprint(kind))
-		if content, err := s.Read(t.Context(), s.Files[i]); err == nil {
+		if content, err := s.Read(t.Context(), s.Files[i], MaxSourceSize); err == nil {
 			t.Errorf("%s was read: %q", s.Files[i].Path, content)
 		}
 	}

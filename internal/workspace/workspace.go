@@ -4,6 +4,7 @@
 package workspace
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"path/filepath"
@@ -64,7 +65,8 @@ const (
 type origin uint8
 
 const (
-	onDisk origin = iota
+	onDisk   origin = iota
+	unhashed        // on disk, and passed over by Walk.Needs
 	inGit
 	inMemory
 )
@@ -112,26 +114,33 @@ func (s *Snapshot) Find(path string) (File, bool) {
 }
 
 // Read returns a file's text: UTF-8 with no byte-order mark and with LF line
-// ends. An error's text completes the sentence "It was not checked: ".
-// It is safe to call from several goroutines.
-func (s *Snapshot) Read(ctx context.Context, f File) ([]byte, error) {
+// ends, in memory that is the caller's. An error's text completes the sentence
+// "It was not checked: ". It is safe to call from several goroutines.
+func (s *Snapshot) Read(ctx context.Context, f File, limit int) ([]byte, error) {
 	if f.origin == inMemory {
-		return s.texts[f.Path].content, s.texts[f.Path].err
+		t := s.texts[f.Path]
+		if len(t.content) > limit {
+			return nil, tooLarge(limit)
+		}
+		return bytes.Clone(t.content), t.err
 	}
 	// Most of a commit is also on disk, where it is read without a process.
-	raw, err := readFile(s.workspace.Abs(f.Path), MaxFileSize)
-	if err == nil && !hasID(raw, f.ID) {
+	raw, err := readFile(s.workspace.Abs(f.Path), limit)
+	if err == nil && f.origin != unhashed && !hasID(raw, f.ID) {
 		err = ErrChanged
 	}
 	if err != nil && f.origin == inGit {
-		if raw, err = s.workspace.Repo.Blob(ctx, f.ID, MaxFileSize); errors.Is(err, git.ErrTooLarge) {
-			err = ErrTooLarge
+		onDisk := err
+		if raw, err = s.workspace.Repo.Blob(ctx, f.ID, limit); errors.Is(err, git.ErrTooLarge) {
+			if err = tooLarge(limit); errors.Is(onDisk, ErrBinary) {
+				err = ErrBinary
+			}
 		}
 	}
 	if err != nil {
 		return nil, err
 	}
-	return decodeSource(raw)
+	return Decode(raw)
 }
 
 // Difference returns the files of head that base lacks or has otherwise, and

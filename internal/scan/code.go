@@ -3,18 +3,62 @@ package scan
 import (
 	"context"
 	"errors"
-	"fmt"
-	"maps"
 	"slices"
 	"sync"
 
-	"stile/internal/cache"
 	"stile/internal/code"
+	"stile/internal/finding"
 	"stile/internal/workspace"
 )
 
-// analyse runs the code checks on the job's snapshots.
-func (j *job) analyse(ctx context.Context) (*code.Report, error) {
+// mayBeSource reports whether a file is for the engine, or may be source that it cannot read.
+func mayBeSource(path string) bool { return code.Wants(path) || mayBeOtherSource(path) }
+
+// needsCode reports whether any code may have changed. A removal counts: it may be of a guard.
+func (j *job) needsCode() bool {
+	relevant := func(f workspace.File) bool {
+		return f.Kind == workspace.Regular && code.Wants(f.Path) && j.classify(f) != excluded
+	}
+	return slices.ContainsFunc(j.subject, relevant) || slices.ContainsFunc(j.removed, relevant)
+}
+
+// checkCode follows untrusted data through the job's snapshots.
+func (j *job) checkCode(ctx context.Context) (part, error) {
+	report, unread, err := j.analyse(ctx)
+	if err != nil {
+		return part{}, err
+	}
+	p := part{findings: slices.DeleteFunc(report.Findings, j.isElsewhere), scanned: report.Analysed, generated: report.Generated}
+	p.matched = filter(slices.Concat(j.Untrusted, j.Hints), func(name string) bool { return !slices.Contains(report.Unmatched, name) })
+	for _, gap := range report.Gaps {
+		if f, found := j.head.Find(gap.Path); !found || j.answersFor(f) {
+			_, broken := j.broken[f.ID]
+			gap.Failed = gap.Failed || broken || gap.Reason == workspace.ErrChanged.Error()
+			p.gaps = append(p.gaps, gap)
+		}
+	}
+	if len(p.findings) > 0 {
+		p.notices = noticesOfUnreadBase("flaws", unread)
+	}
+	return p, nil
+}
+
+// isElsewhere reports whether neither end of a finding lies in the named paths.
+func (j *job) isElsewhere(f finding.Finding) bool {
+	return !j.named.Holds(f.Path) && (len(f.Trace) == 0 || !j.named.Holds(f.Trace[0].Path))
+}
+
+// answersFor reports whether the engine's gap in a file belongs in this result.
+func (j *job) answersFor(f workspace.File) bool {
+	inSubject := holds(j.subject, f.Path)
+	if !code.IsSource(f.Path) { // manifests are read wherever they are
+		return inSubject && j.classify(f) == live
+	}
+	return inSubject || j.base == nil
+}
+
+// analyse runs the engine. It also returns the changed files whose earlier version could not be read.
+func (j *job) analyse(ctx context.Context) (report *code.Report, unread []finding.Gap, err error) {
 	j.loadBroken()
 	options := code.Options{
 		ThreatModel: j.settings.threatModel,
@@ -28,31 +72,21 @@ func (j *job) analyse(ctx context.Context) (*code.Report, error) {
 	head := &side{job: j, snapshot: j.head, marked: j.markedByChange(ctx)}
 	headInputs := head.inputs(nil)
 	if j.base == nil {
-		return code.Scan(ctx, head.forEngine(ctx, j.headName(), headInputs), options)
+		report, err = code.Scan(ctx, head.forEngine(ctx, j.headName(), headInputs), options)
+		return report, nil, err
 	}
 	base := &side{job: j, snapshot: j.base}
 	baseName := "base"
 	if j.isPatch() {
 		baseName = "unpatched"
 	}
-	report, err := code.Compare(ctx, base.forEngine(ctx, baseName, base.inputs(headInputs)), head.forEngine(ctx, j.headName(), headInputs), options)
-	if err == nil && len(report.Findings) > 0 {
-		j.noteUnreadBase(base.unread)
-	}
-	return report, err
-}
-
-// noteUnreadBase warns that a changed file's earlier flaws are unknown, as in a partial clone.
-func (j *job) noteUnreadBase(unread map[string]string) {
-	var files []string
+	report, err = code.Compare(ctx, base.forEngine(ctx, baseName, base.inputs(headInputs)), head.forEngine(ctx, j.headName(), headInputs), options)
 	for _, f := range slices.Concat(j.subject, j.removed) {
-		if reason := unread[f.Path]; reason != "" {
-			files = append(files, fmt.Sprintf("%s (%s)", f.Path, reason))
+		if reason := base.unread[f.Path]; reason != "" {
+			unread = append(unread, finding.Gap{Path: f.Path, Reason: reason})
 		}
 	}
-	if len(files) > 0 {
-		j.notices = append(j.notices, "Old flaws may be reported as new, because the base's version of these files could not be read: "+abridge(files)+".")
-	}
+	return report, unread, err
 }
 
 func (j *job) headName() string {
@@ -74,21 +108,17 @@ func (j *job) markedByChange(ctx context.Context) map[string]bool {
 	}
 	marked := map[string]bool{}
 	for _, f := range j.subject {
-		before, existed := j.base.Find(f.Path)
-		if existed && code.IsSource(f.Path) && saysGenerated(f.Path, text(ctx, j.head, f)) {
-			marked[f.Path] = !saysGenerated(f.Path, text(ctx, j.base, before))
-		}
+		marked[f.Path] = j.marksAsGenerated(ctx, f)
 	}
 	return marked
 }
 
-// text is a file's content, or nothing if it has none.
-func text(ctx context.Context, s *workspace.Snapshot, f workspace.File) []byte {
-	if f.Kind != workspace.Regular {
-		return nil
+func (j *job) marksAsGenerated(ctx context.Context, f workspace.File) bool {
+	if j.base == nil || !code.IsSource(f.Path) {
+		return false
 	}
-	content, _ := s.Read(ctx, f)
-	return content
+	before, existed := j.base.Find(f.Path)
+	return existed && saysGenerated(f.Path, j.text(ctx, j.head, f)) && !saysGenerated(f.Path, j.text(ctx, j.base, before))
 }
 
 // side is a snapshot as the engine sees it.
@@ -102,12 +132,8 @@ type side struct {
 }
 
 func (s *side) forEngine(ctx context.Context, name string, inputs []code.Input) code.Snapshot {
-	scope := []string{s.root, fmt.Sprint(s.Include)}
-	if s.Mode != Stdin {
-		scope = append(scope, slices.Sorted(maps.Keys(s.named))...)
-	}
 	return code.Snapshot{
-		Name:  name + "-" + cache.Digest(scope...),
+		Name:  name + "-" + s.scope(),
 		Files: inputs,
 		Read:  func(path string) ([]byte, error) { return s.read(ctx, path) },
 	}
@@ -170,15 +196,13 @@ func (s *side) content(ctx context.Context, path string) ([]byte, error) {
 		return nil, errors.New(reason)
 	}
 	if same, found := s.head.Find(path); found && same.ID == f.ID {
-		return s.head.Read(ctx, same) // spares git a file that is too large
+		return masked(ctx, s.head, same, workspace.MaxSourceSize) // spares git a file that is too large
 	}
-	return s.snapshot.Read(ctx, f)
+	return masked(ctx, s.snapshot, f, workspace.MaxSourceSize)
 }
 
 func (s *side) noteUnread(path string, err error) {
-	if errors.Is(err, workspace.ErrChanged) {
-		s.raced.Store(true)
-	}
+	s.noteRace(err)
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
 	if s.unread == nil {

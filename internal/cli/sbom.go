@@ -1,0 +1,80 @@
+package cli
+
+import (
+	"bytes"
+	"context"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"github.com/spf13/cobra"
+
+	"stile/internal/deps/sbom"
+	"stile/internal/finding"
+	"stile/internal/guard"
+	"stile/internal/report"
+	"stile/internal/scan"
+)
+
+func sbomCommand() *cobra.Command {
+	var output string
+	command := &cobra.Command{
+		Use:   "sbom [PATH]",
+		Short: "Write a CycloneDX SBOM of a folder's dependencies",
+		Long: `Write the dependencies that stile scan would check, as CycloneDX JSON. It reads
+lockfiles and manifests, and needs neither advisory data nor the network. What
+it cannot list is said in the SBOM and on standard error; a damaged lockfile
+gives exit code 3.`,
+		Example: `  stile sbom --output sbom.cdx.json`,
+		Args:    arguments(0, 1),
+		RunE: func(command *cobra.Command, paths []string) error {
+			if output == "-" {
+				output = ""
+			}
+			if err := checkOutput(output); err != nil {
+				return err
+			}
+			return writeSBOM(command.Context(), paths, output)
+		},
+	}
+	command.Flags().StringVarP(&output, "output", "o", "", "write the SBOM to `FILE`")
+	return command
+}
+
+func writeSBOM(ctx context.Context, paths []string, output string) error {
+	request := guard.NewRequest(scan.Full, "")
+	request.Paths = paths
+	in, err := locate(ctx, request)
+	if err != nil {
+		return err
+	}
+	request.Include = guard.Include(in.settings)
+	root, inventory, err := scan.Inventory(ctx, request)
+	if err != nil {
+		return err
+	}
+	var out bytes.Buffer
+	if err := sbom.Write(&out, sbom.Subject{Name: filepath.Base(root), ToolVersion: version()}, inventory); err != nil {
+		return err
+	}
+	summary := fmt.Sprintf("%s from %s.", report.Count(len(inventory.Packages), "package"), report.Count(len(inventory.Files), "file"))
+	if output == "" {
+		_, err = out.WriteTo(os.Stdout)
+	} else {
+		err = writeOutput(output, out.Bytes(), summary)
+	}
+	for _, line := range report.GapLines(inventory.Gaps, report.Plain, report.Plain) {
+		fmt.Fprintln(os.Stderr, "Not listed, or not in full:", line)
+	}
+	if len(inventory.Files)+len(inventory.Gaps) == 0 {
+		inventory.Notices = append(inventory.Notices, "There is no lockfile or manifest here, so the SBOM is empty.")
+	}
+	for _, notice := range inventory.Notices {
+		fmt.Fprintln(os.Stderr, "Note:", report.Plain(notice))
+	}
+	if err == nil && slices.ContainsFunc(inventory.Gaps, func(g finding.Gap) bool { return g.Failed }) {
+		return exitFailedCheck
+	}
+	return err
+}

@@ -1,0 +1,52 @@
+package scan
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"stile/internal/workspace"
+)
+
+// filter returns the items that keep accepts, in new memory.
+func filter[T any](items []T, keep func(T) bool) (kept []T) {
+	for _, item := range items {
+		if keep(item) {
+			kept = append(kept, item)
+		}
+	}
+	return kept
+}
+
+// surplus returns the items that are left once each of others has taken the first with its key.
+func surplus[T any, K comparable](items, others []T, key func(T) K) []T {
+	takers := map[K]int{}
+	for _, other := range others {
+		takers[key(other)]++
+	}
+	return filter(items, func(item T) bool {
+		k := key(item)
+		takers[k]--
+		return takers[k] < 0
+	})
+}
+
+func inSorted(paths []string, path string) bool {
+	_, found := slices.BinarySearch(paths, path)
+	return found
+}
+
+// holds reports whether sorted files have one at a path.
+func holds(files []workspace.File, path string) bool {
+	_, found := slices.BinarySearchFunc(files, path, func(f workspace.File, path string) int { return strings.Compare(f.Path, path) })
+	return found
+}
+
+// abridge joins the first few of some names.
+func abridge(names []string) string {
+	const shown = 5
+	if len(names) > shown {
+		return fmt.Sprintf("%s and %d more", strings.Join(names[:shown], ", "), len(names)-shown)
+	}
+	return strings.Join(names, ", ")
+}
