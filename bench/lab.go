@@ -63,6 +63,7 @@ func (l *lab) command(ctx context.Context, dir, program string, args ...string) 
 	for _, name := range []string{"HOME", "APPDATA", "LOCALAPPDATA"} {
 		cmd.Env = append(cmd.Env, name+"="+l.home())
 	}
+	cmd.Env = append(cmd.Env, "STILE_OFFLINE=1")
 	return cmd
 }
 
@@ -73,7 +74,7 @@ func (l *lab) scanCommand(ctx context.Context, dir string, flags ...string) *exe
 
 // sureFindings scans all of dir, and returns the findings of high confidence.
 func (l *lab) sureFindings(ctx context.Context, dir string) ([]finding.Finding, error) {
-	result, err := decode[finding.Result](l.scanCommand(ctx, dir, "--no-cache", "--include", "tests,vendored,generated"))
+	result, err := decode[finding.Result](l.scanCommand(ctx, dir, "--checks", "code", "--no-cache", "--include", "tests,vendored,generated"))
 	if err != nil {
 		return nil, err
 	}

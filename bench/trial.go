@@ -27,7 +27,7 @@ type trial struct {
 
 // surveyFiles asks Stile which files it analyses. That also brings them into the system's file cache.
 func (t *trial) surveyFiles(ctx context.Context) error {
-	cmd := t.scanCommand(ctx, t.repo, "--no-cache")
+	cmd := t.scanCommand(ctx, t.repo, "--checks", "code", "--no-cache")
 	cmd.Env = append(cmd.Env, "STILE_DEBUG=1")
 	run, err := measure(cmd)
 	if err != nil {
@@ -84,11 +84,11 @@ func (t *trial) timeFullScans(ctx context.Context) error {
 		if err := os.RemoveAll(t.home()); err != nil {
 			return err
 		}
-		cold, err := t.result.cold.record(t.scanCommand(ctx, t.repo))
+		cold, err := t.result.cold.record(t.scanCommand(ctx, t.repo, "--checks", "code"))
 		if err != nil {
 			return err
 		}
-		warm, err := t.result.warm.record(t.scanCommand(ctx, t.repo))
+		warm, err := t.result.warm.record(t.scanCommand(ctx, t.repo, "--checks", "code"))
 		if err != nil {
 			return err
 		}
