@@ -31,15 +31,17 @@ func TestTranscripts(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
+	mirror := publishAdvisories(t)
 	testscript.Run(t, testscript.Params{
 		Dir:           "testdata/transcripts",
 		UpdateScripts: *update,
 		Setup: func(env *testscript.Env) error {
 			env.Vars = append(env.Vars, isolated(filepath.Join(env.WorkDir, "home"))...)
+			env.Vars = append(env.Vars, "KEY="+stripeKey, "MIRROR="+mirror)
 			return txtar.Write(shop, filepath.Join(env.WorkDir, "shop"))
 		},
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
-			"exits": exits, "commit": commit, "capture": capture, "hideids": hideIDs, "nest": nest,
+			"exits": exits, "commit": commit, "capture": capture, "hideids": hideIDs, "nest": nest, "fill": fill,
 		},
 	})
 }

@@ -116,3 +116,23 @@ func TestTrimRemovesWhatAKilledScanLeft(t *testing.T) {
 		t.Errorf("partial file: %v, entry: %q", err, store.Get("a"))
 	}
 }
+
+func TestMemoKeepsWhatItsLastWriterUsed(t *testing.T) {
+	store := Open(t.TempDir(), "key")
+	memo := store.Memo("name")
+	memo.Put("empty", nil)
+	memo.Put("unused", []byte("1"))
+	memo.Save()
+
+	memo = store.Memo("name")
+	memo.Get("empty")
+	memo.Put("new", []byte("2"))
+	memo.Save()
+
+	memo = store.Memo("name")
+	_, empty := memo.Get("empty")
+	_, unused := memo.Get("unused")
+	if value, _ := memo.Get("new"); !empty || unused || string(value) != "2" {
+		t.Errorf("empty %v, unused %v, new %q", empty, unused, value)
+	}
+}

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io/fs"
 	"os"
 	"slices"
 	"strings"
@@ -43,13 +44,13 @@ then 3.`,
 		Example: `  stile db update npm pypi
   STILE_OSV_URL=file:///srv/osv stile db update`,
 		RunE: func(command *cobra.Command, args []string) error {
-			ecosystems, err := parseEcosystems(args)
+			named, err := parseEcosystems(args)
 			if err != nil {
 				return err
 			}
 			ctx, stop := interruptible(command.Context())
 			defer stop()
-			return update(ctx, ecosystems, full)
+			return update(ctx, named, full)
 		},
 	}
 	command.Flags().BoolVar(&full, "full", false, "fetch everything again, not only what changed")
@@ -64,9 +65,6 @@ func parseEcosystems(spellings []string) (ecosystems []string, err error) {
 		}
 		ecosystems = append(ecosystems, ecosystem)
 	}
-	if ecosystems == nil {
-		return osv.Ecosystems(), nil
-	}
 	return ecosystems, nil
 }
 
@@ -78,7 +76,8 @@ func openStore(status func(string)) (osv.Store, error) {
 	return guard.Advisories(user, false).Store(status), err
 }
 
-func update(ctx context.Context, ecosystems []string, full bool) (failure error) {
+// update fetches the named ecosystems, or else all that the source has.
+func update(ctx context.Context, named []string, full bool) (failure error) {
 	status := newStatusLine()
 	store, err := openStore(status.show)
 	if err != nil {
@@ -88,6 +87,10 @@ func update(ctx context.Context, ecosystems []string, full bool) (failure error)
 	if full {
 		fetch = store.Rebuild
 	}
+	ecosystems, fetched := named, false
+	if named == nil {
+		ecosystems = osv.Ecosystems()
+	}
 	for _, ecosystem := range ecosystems {
 		outcome, err := fetch(ctx, ecosystem)
 		status.clear()
@@ -96,10 +99,16 @@ func update(ctx context.Context, ecosystems []string, full bool) (failure error)
 			return ctx.Err()
 		case err != nil:
 			fmt.Fprintf(os.Stderr, "stile: %s was not updated: %s\n", ecosystem, report.Plain(err.Error()))
-			failure = exitFailedCheck
+			if named != nil || !errors.Is(err, fs.ErrNotExist) || stateOf(store, ecosystem).Status != nil {
+				failure = exitFailedCheck
+			}
 		default:
 			fmt.Println(outcome)
+			fetched = true
 		}
+	}
+	if !fetched {
+		return exitFailedCheck
 	}
 	return failure
 }

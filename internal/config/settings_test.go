@@ -83,3 +83,21 @@ func TestSoundSettingsSurviveBadOnes(t *testing.T) {
 		t.Errorf("got %+v", hook)
 	}
 }
+
+func TestNetworkSettingsAreTheUsersAlone(t *testing.T) {
+	const file = "offline: true\nosv: {url: 'file:///a'}"
+	if user, err := loadUser(t, file); err != nil || !user.Offline || user.OSV.URL != "file:///a" {
+		t.Errorf("got %+v, %v", user, err)
+	}
+	if user, err := loadUser(t, file, "STILE_OFFLINE=false", "STILE_OSV_URL=file:///b"); err != nil || user.Offline || user.OSV.URL != "file:///b" {
+		t.Errorf("got %+v, %v", user, err)
+	}
+	if _, err := loadUser(t, "", "STILE_OSV_URL=me:hidden@mirror"); err == nil || strings.Contains(err.Error(), "hidden") {
+		t.Errorf("got %v", err)
+	}
+	for line := range strings.Lines(file) {
+		if _, err := ParseProject(ProjectFile, []byte(line)); err == nil {
+			t.Errorf("a project may say %s", line)
+		}
+	}
+}

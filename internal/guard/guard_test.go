@@ -11,6 +11,7 @@ import (
 	"testing"
 	"unicode/utf8"
 
+	"stile/internal/deps"
 	"stile/internal/finding"
 	"stile/internal/git/gittest"
 	"stile/internal/scan"
@@ -191,5 +192,22 @@ func TestStateIsPrivateAndBounded(t *testing.T) {
 	}
 	if s.release(make([]finding.Finding, 2*mostReleased)); len(s.Released) != mostReleased {
 		t.Errorf("%d released", len(s.Released))
+	}
+}
+
+func TestDependencyBlocksOnlyIfTheAgentCanMendIt(t *testing.T) {
+	for _, c := range []struct {
+		rule        string
+		known       finding.Package
+		block, tell string
+	}{
+		{deps.RuleVulnerable, finding.Package{FixedVersion: new("2.0"), ManifestGuidance: "Move to 2.0."}, "Fix: Move to 2.0.", ""},
+		{deps.RuleVulnerable, finding.Package{FixedVersion: new("2.0"), Dev: true}, "", "for development only"},
+		{deps.RuleVulnerable, finding.Package{}, "", "no fix is known"},
+		{deps.RuleMalicious, finding.Package{Dev: true, ManifestGuidance: "Remove it."}, "Fix: Remove it.", ""},
+	} {
+		f := flaw("lock", finding.Critical)
+		f.Rule, f.Kind, f.Dependency = c.rule, finding.Dependency, &c.known
+		newRig(t, f).expect(c.block, c.tell)
 	}
 }

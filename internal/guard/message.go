@@ -158,7 +158,10 @@ func circumstances(g report.Group) string {
 	if d == nil {
 		return ""
 	}
-	parts := []string{report.Count(len(g), "flaw")}
+	parts := []string{report.Short(d.Advisory, longestTitle)}
+	if len(g) > 1 {
+		parts[0] += fmt.Sprintf(" and %d more", len(g)-1)
+	}
 	if d.Dev {
 		parts = append(parts, "for development only")
 	}

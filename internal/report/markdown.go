@@ -57,7 +57,8 @@ func markdownHeading(f finding.Finding) string {
 func (m markdown) group(g Group) {
 	f := g[0]
 	m.block("## " + markdownHeading(f))
-	m.block(prose(g.intro()))
+	// As code, the mark is not escaped, and so reads the same to a program.
+	m.block(prose(strings.Replace(g.intro(), finding.UntrustedMark, "`"+finding.UntrustedMark+"`", 1)))
 	if len(g) > 1 {
 		m.advisories(g)
 	}

@@ -168,3 +168,23 @@ func TestSARIFCarriesTheResult(t *testing.T) {
 	}
 	validateSARIF(t, render(t, SARIF, &finding.Result{}, Terminal{}))
 }
+
+func TestManyAdvisoriesOfOnePackageStayBrief(t *testing.T) {
+	r := &finding.Result{}
+	for i := range 100 {
+		f := injection()
+		f.Kind, f.Excerpt, f.Trace, f.Description = finding.Dependency, nil, nil, "No fix is known. "+quotationMark+`"Its words"`
+		f.Dependency = &finding.Package{PURL: "pkg:npm/a@1", Name: "a", Version: new("1"), Advisory: fmt.Sprint("GHSA-", i)}
+		r.Findings = append(r.Findings, f)
+	}
+	for _, format := range []Format{Text, Markdown} {
+		got := render(t, format, r, Terminal{})
+		if strings.Count(got, "\n") > 40 || strings.Count(got, "Fix:") != 1 || !strings.Contains(got, "and 92 more (92 high)") || !strings.Contains(got, finding.UntrustedMark) {
+			t.Errorf("%s:\n%s", format, got)
+		}
+	}
+	log := render(t, SARIF, r, Terminal{})
+	if validateSARIF(t, log); strings.Count(log, finding.UntrustedMark) != 100 || !strings.Contains(log, `"advisory": "GHSA-99"`) {
+		t.Error("SARIF lacks some advisories, or their marks")
+	}
+}

@@ -50,9 +50,12 @@ func saying(s string) *finding.Result {
 	f.Rule, f.Title, f.Path, f.Description, f.Fix.Guidance = s, s, s, s, s
 	f.Excerpt = []finding.Line{{Line: 10, Col: 1, Text: s}}
 	f.Trace = []finding.Step{{Path: s, Line: 1, Note: s}}
+	dependency := f
+	dependency.Excerpt, dependency.Trace, dependency.Description = nil, nil, quotationMark+s
+	dependency.Dependency = &finding.Package{Ecosystem: s, Name: s, Version: &s, Advisory: s, FixedVersion: &s, VerificationSteps: []string{s, s}, PURL: "pkg:" + s}
 	return &finding.Result{
-		Findings:   []finding.Finding{f},
-		Suppressed: []finding.Suppressed{{Finding: f, Reason: s, AddedByChange: true}},
+		Findings:   []finding.Finding{f, dependency, dependency},
+		Suppressed: []finding.Suppressed{{Finding: f, Reason: s, AddedByChange: true}, {Finding: dependency, Reason: s, AddedByChange: true}},
 		Coverage:   finding.Coverage{Gaps: []finding.Gap{{Path: s, Reason: s}}},
 		Notices:    []string{s},
 	}

@@ -2,15 +2,11 @@ package scan
 
 import (
 	"context"
-	"fmt"
-	"io/fs"
 	"slices"
 
-	"stile/internal/cache"
 	"stile/internal/deps"
 	"stile/internal/deps/manifest"
 	"stile/internal/deps/osv"
-	"stile/internal/deps/sbom"
 	"stile/internal/finding"
 	"stile/internal/workspace"
 )
@@ -44,7 +40,7 @@ func (j *job) checkDeps(ctx context.Context) (part, error) {
 	}
 	var before manifest.Inventory
 	if j.base != nil {
-		if before, err = j.takeStock(ctx, j.base, j.touched(j.base)); err != nil {
+		if before, err = j.stockOfSubject(ctx, j.base); err != nil {
 			return part{}, err
 		}
 	}
@@ -122,76 +118,4 @@ func failedPaths(gaps []finding.Gap) workspace.PathSet {
 func spared(files []string, gaps []finding.Gap) []string {
 	failed := failedPaths(gaps)
 	return union(nil, filter(files, func(path string) bool { return !failed[path] }))
-}
-
-// inventory returns the packages that the job is about.
-func (j *job) inventory(ctx context.Context) (manifest.Inventory, error) {
-	if !j.SBOM {
-		return j.takeStock(ctx, j.head, j.touched(j.head))
-	}
-	file := j.head.Files[0]
-	text, err := j.read(ctx, j.head, file)
-	var inventory manifest.Inventory
-	if err == nil {
-		inventory, err = sbom.Read(file.Path, text)
-	}
-	if err != nil {
-		return inventory, cannotStart(ctx, fmt.Errorf("%s: %w", j.Label, err))
-	}
-	return inventory, nil
-}
-
-// manifests lists a snapshot's manifests and lockfiles, apart from those that are left out.
-func (j *job) manifests(s *workspace.Snapshot) (paths []string) {
-	for _, f := range s.Files {
-		if f.Kind == workspace.Regular && !f.Partial && !f.Conflicted && (j.base != nil || !f.Sparse) && manifest.Wants(f.Path) && j.classify(f) == live {
-			paths = append(paths, f.Path)
-		}
-	}
-	return paths
-}
-
-// touched lists a snapshot's manifests that share a project with the subject.
-func (j *job) touched(s *workspace.Snapshot) []string {
-	all := j.manifests(s)
-	if j.base == nil && j.named[""] || len(all) == 0 {
-		return all
-	}
-	var paths []string
-	for _, f := range slices.Concat(j.subject, j.removed) {
-		if j.classify(f) == live {
-			paths = append(paths, f.Path)
-		}
-	}
-	return manifest.Affected(all, paths)
-}
-
-func (j *job) takeStock(ctx context.Context, s *workspace.Snapshot, paths []string) (manifest.Inventory, error) {
-	return manifest.Read(ctx, manifest.Tree{
-		Paths: paths,
-		Cache: parses{j.memo("manifests"), s},
-		Read: func(path string) ([]byte, error) {
-			if f, found := s.Find(path); found && f.Kind == workspace.Regular {
-				return j.read(ctx, s, f)
-			}
-			return nil, fs.ErrNotExist
-		},
-	})
-}
-
-// parses is a manifest.Cache for one snapshot.
-type parses struct {
-	memo     *cache.Memo
-	snapshot *workspace.Snapshot
-}
-
-func (p parses) Get(path string) []byte {
-	f, _ := p.snapshot.Find(path)
-	data, _ := recall(p.memo, f)
-	return data
-}
-
-func (p parses) Put(path string, data []byte) {
-	f, _ := p.snapshot.Find(path)
-	remember(p.memo, f, data)
 }

@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -21,6 +22,8 @@ const (
 	library = "const { exec } = require('child_process');\nexports.run = function (dir) { exec('ls ' + dir); };\n"
 	caller  = prelude + "const lib = require('../lib/run');\napp.get('/d', (req, res) => { lib.run(req.query.dir); });\n"
 )
+
+var nullList = regexp.MustCompile(`"(\w+s|cwe|excerpt|trace|suppressed)":null`)
 
 // scanned runs a request without a cache, with an empty one and with a warm one, which must all agree.
 func scanned(t *testing.T, f gittest.Folder, r Request) finding.Result {
@@ -40,8 +43,8 @@ func scanned(t *testing.T, f gittest.Folder, r Request) finding.Result {
 		}
 		expect(t, string(encoded), string(first))
 	}
-	if nulls := strings.Count(string(first), "null"); nulls != strings.Count(string(first), `"patch":null`) {
-		t.Errorf("a list is null: %s", first)
+	if nulls := nullList.FindString(strings.ReplaceAll(string(first), `"cvss":null`, "")); nulls != "" {
+		t.Errorf("%s is a list: %s", nulls, first)
 	}
 	return result
 }

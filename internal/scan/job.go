@@ -68,6 +68,11 @@ func (j *job) run(ctx context.Context) (outcome, error) {
 	if err := j.prepare(ctx); err != nil {
 		return outcome{}, err
 	}
+	return j.check(ctx)
+}
+
+// check runs the checks of a prepared job, and applies what the project has accepted.
+func (j *job) check(ctx context.Context) (outcome, error) {
 	checks := j.neededChecks()
 	sum, err := j.runChecks(ctx, checks)
 	if err != nil {

@@ -5,7 +5,6 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
-	"fmt"
 	"runtime"
 	"sync"
 	"sync/atomic"
@@ -64,38 +63,17 @@ func searchText(path string, text []byte, err error) (s search) {
 	}
 	hidden := bytes.Clone(text)
 	secrets.Mask(path, hidden)
-	at := cursor{text: text, Position: finding.Position{Line: 1, Col: 1}}
-	for _, m := range matches {
-		l := leak{Match: m}
-		l.Range.Start = at.advance(m.Start)
-		l.Excerpt = at.quote(hidden)
-		l.Range.End = at.advance(m.End)
-		s.Leaks = append(s.Leaks, l)
+	for i, at := range secrets.Ranges(text, matches) {
+		s.Leaks = append(s.Leaks, leak{Match: matches[i], Range: at, Excerpt: quoteLine(text, hidden, matches[i].Start, at.Start)})
 	}
 	return s
 }
 
-// cursor turns rising offsets into positions in one pass.
-type cursor struct {
-	finding.Position
-	text              []byte
-	offset, lineStart int
-}
-
-func (c *cursor) advance(offset int) finding.Position {
-	passed := c.text[c.offset:offset]
-	if last := bytes.LastIndexByte(passed, '\n'); last >= 0 {
-		c.Line, c.Col, c.lineStart = c.Line+bytes.Count(passed, []byte("\n")), 1, c.offset+last+1
-		passed = passed[last+1:]
-	}
-	c.Col, c.offset = c.Col+utf8.RuneCount(passed), offset
-	return c.Position
-}
-
-// quote returns the cursor's line from the text's masked twin, cut so that the cursor stays in view.
-func (c *cursor) quote(hidden []byte) finding.Line {
-	start := max(c.lineStart, c.offset-excerptLead)
-	for start < c.offset && !utf8.RuneStart(c.text[start]) {
+// quoteLine returns the line at an offset from the text's masked twin, cut so that the offset stays in view.
+func quoteLine(text, hidden []byte, offset int, at finding.Position) finding.Line {
+	start := max(offset-excerptLead, 0)
+	start += bytes.LastIndexByte(text[start:offset], '\n') + 1
+	for start < offset && !utf8.RuneStart(text[start]) {
 		start++
 	}
 	end := min(start+excerptWidth, len(hidden))
@@ -104,7 +82,7 @@ func (c *cursor) quote(hidden []byte) finding.Line {
 	if !whole && end < len(hidden) {
 		quoted += "…"
 	}
-	return finding.Line{Line: c.Line, Col: c.Col - utf8.RuneCount(c.text[start:c.offset]), Text: quoted}
+	return finding.Line{Line: at.Line, Col: at.Col - utf8.RuneCount(text[start:offset]), Text: quoted}
 }
 
 // searchOnce returns a file's search from a memo, or makes it of what read returns.
@@ -156,5 +134,5 @@ func (j *job) searchWhileWalking() func(workspace.File, []byte) {
 
 func (s search) gap(path string) finding.Gap {
 	failed := errors.Is(s.err, errSearchCrashed) || errors.Is(s.err, workspace.ErrChanged)
-	return finding.Gap{Path: path, Reason: fmt.Sprint(s.err), Failed: failed}
+	return finding.Gap{Path: path, Reason: s.err.Error(), Failed: failed}
 }
