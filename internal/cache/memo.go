@@ -24,6 +24,9 @@ func (s *Store) Memo(name string) *Memo {
 	return &Memo{store: s, name: name, used: map[string][]byte{}}
 }
 
+// Lasts reports whether the memo outlives the process.
+func (m *Memo) Lasts() bool { return m.store != nil }
+
 // Get returns the result for a key, which the caller must not change.
 func (m *Memo) Get(key string) ([]byte, bool) {
 	m.mutex.Lock()
@@ -52,7 +55,7 @@ func (m *Memo) Put(key string, value []byte) {
 func (m *Memo) Save() {
 	m.mutex.Lock()
 	defer m.mutex.Unlock()
-	if !m.learned || m.store == nil {
+	if !m.learned || !m.Lasts() {
 		return
 	}
 	var data []byte

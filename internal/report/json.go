@@ -5,7 +5,9 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
+	"slices"
 	"unicode/utf16"
+	"unicode/utf8"
 )
 
 // writeJSON also escapes the hidden characters that JSON allows raw, since its output often lands on a terminal.
@@ -18,15 +20,27 @@ func writeJSON(w io.Writer, value any) error {
 		return err
 	}
 	out.Grow(raw.Len())
-	for _, r := range raw.String() {
-		if r == '\n' || !isHidden(r) {
-			out.WriteRune(r)
-			continue
+	for rest := raw.Bytes(); len(rest) > 0; {
+		plain := slices.IndexFunc(rest, func(b byte) bool { return b > '~' }) // the encoder has escaped what is below the space
+		if plain < 0 {
+			out.Write(rest)
+			break
 		}
-		for _, unit := range utf16.AppendRune(nil, r) {
-			fmt.Fprintf(&out, `\u%04x`, unit)
-		}
+		r, size := utf8.DecodeRune(rest[plain:])
+		out.Write(rest[:plain])
+		writeRune(&out, r)
+		rest = rest[plain+size:]
 	}
 	_, err := out.WriteTo(w)
 	return err
+}
+
+func writeRune(out *bytes.Buffer, r rune) {
+	if !isHidden(r) {
+		out.WriteRune(r)
+		return
+	}
+	for _, unit := range utf16.AppendRune(nil, r) {
+		fmt.Fprintf(out, `\u%04x`, unit)
+	}
 }

@@ -127,7 +127,7 @@ func bySeverity(findings []finding.Finding) string {
 func leftOut(r *finding.Result) string {
 	l := r.Coverage.LeftOut
 	parts := counts(tally{l.Tests, "test file"}, tally{l.Vendored, "vendored file"}, tally{l.Generated, "generated file"})
-	if parts != nil && scan.Runs(r, scan.Secrets) {
+	if parts != nil && scan.Ran(r, scan.Secrets) {
 		parts[len(parts)-1] += " (but for unmistakable secrets)"
 	}
 	if parts = append(parts, counts(tally{l.Excluded, "excluded file"})...); parts == nil {

@@ -13,6 +13,9 @@ const (
 	softLimit        = 640 << 20
 )
 
+// briefPercent is for a scan without a child, whose heap is small and has no soft limit.
+const briefPercent = 400
+
 func tuneCollector() {
 	debug.SetGCPercent(collectorPercent)
 	debug.SetMemoryLimit(softLimit)

@@ -7,6 +7,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"os"
+	"runtime/debug"
 	"time"
 
 	"stile/internal/finding"
@@ -32,13 +34,35 @@ type Progress struct {
 }
 
 // Run scans in a child process, until ctx ends. Progress may be nil; it is
-// called from Run's goroutine, about ten times a second.
+// called about ten times a second, and never twice at once.
 //
 // A passed deadline, a crash or the memory cap is no error, but a result with
 // a failed gap. The error is a *scan.StartError or context.Canceled.
 func Run(ctx context.Context, r scan.Request, progress func(Progress)) (finding.Result, error) {
+	if _, hasDeadline := ctx.Deadline(); !hasDeadline && !r.Runs(scan.Code) {
+		return runHere(ctx, r, progress)
+	}
 	s := &supervisor{request: r, progress: progress, maxMemory: maxMemory, maxParseTime: maxParseTime}
 	return s.run(ctx)
+}
+
+// runHere does without a child, which would double the time of a small scan. Only
+// the code check runs C, or anything that could not be stopped or recovered from.
+func runHere(ctx context.Context, r scan.Request, progress func(Progress)) (finding.Result, error) {
+	defer debug.SetGCPercent(debug.SetGCPercent(briefPercent))
+	supervision := scan.Supervision{Log: os.Stderr}
+	if progress != nil {
+		supervision.Fetching = func(status string) {
+			if status != "" {
+				progress(Progress{Fetching: status})
+			}
+		}
+	}
+	result, err := scan.Run(ctx, r, supervision)
+	if _, refused := errors.AsType[*scan.StartError](err); err != nil && !refused && ctx.Err() == nil {
+		return scan.Failure(r, "the scan failed: "+err.Error()), nil
+	}
+	return result, err
 }
 
 type supervisor struct {

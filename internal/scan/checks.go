@@ -85,7 +85,8 @@ func union(a, b []string) []string {
 	return slices.Compact(all)
 }
 
-func (r *Request) runs(name Check) bool {
+// Runs reports whether a request asks for a check.
+func (r *Request) Runs(name Check) bool {
 	if r.SBOM {
 		return name == Deps
 	}
@@ -93,11 +94,11 @@ func (r *Request) runs(name Check) bool {
 }
 
 func (r *Request) checks() []check {
-	return slices.DeleteFunc(allChecks(), func(c check) bool { return !r.runs(c.name) })
+	return slices.DeleteFunc(allChecks(), func(c check) bool { return !r.Runs(c.name) })
 }
 
-// Runs reports whether a result's scan ran a check.
-func Runs(result *finding.Result, name Check) bool {
+// Ran reports whether a result's scan ran a check.
+func Ran(result *finding.Result, name Check) bool {
 	return slices.Contains(result.Coverage.Checks, string(name))
 }
 
@@ -105,7 +106,7 @@ func Runs(result *finding.Result, name Check) bool {
 func NoticesOfChecks(r Request) []string {
 	var skipped []string
 	for _, c := range allChecks() {
-		if !r.runs(c.name) {
+		if !r.Runs(c.name) {
 			skipped = append(skipped, string(c.name))
 		}
 	}
@@ -140,6 +141,11 @@ func (j *job) runChecks(ctx context.Context, checks []check) (sum part, err erro
 	var group errgroup.Group // with no context of its own, whose end would stop the git that the job goes on using
 	for i, c := range checks {
 		group.Go(func() (err error) {
+			defer func() {
+				if cause := recover(); cause != nil {
+					parts[i] = part{gaps: []finding.Gap{failure(fmt.Sprintf("the %s check crashed: %v", c.name, cause))}}
+				}
+			}()
 			parts[i], err = c.run(j, ctx)
 			return err
 		})

@@ -44,7 +44,7 @@ func (j *job) coverage(ctx context.Context, sum part) (c finding.Coverage, scann
 		}
 	}
 	for _, f := range j.removed {
-		if f.Kind == workspace.Regular && j.classify(f) != excluded && j.runs(Code) && code.Wants(f.Path) {
+		if f.Kind == workspace.Regular && j.classify(f) != excluded && j.Runs(Code) && code.Wants(f.Path) {
 			c.FilesDeleted++
 		}
 	}
@@ -86,16 +86,16 @@ func (j *job) gapReason(ctx context.Context, f workspace.File) string {
 		return ""
 	case f.Conflicted && j.reads(f.Path):
 		return "it has an unresolved merge conflict, so no version of it is staged"
-	case f.Partial && j.runs(Deps) && manifest.Wants(f.Path):
+	case f.Partial && j.Runs(Deps) && manifest.Wants(f.Path):
 		return "the diff fits no file on disk, so its dependencies were not checked"
-	case f.Partial && (f.Path == config.ProjectFile || j.runs(Code) && code.Wants(f.Path)):
+	case f.Partial && (f.Path == config.ProjectFile || j.Runs(Code) && code.Wants(f.Path)):
 		return "the diff fits no file on disk, so only the lines that it shows were checked"
-	case j.Mode == Stdin && !j.isPatch() && !j.SBOM && !j.runs(Code) && !j.judges(f.Path):
+	case j.Mode == Stdin && !j.isPatch() && !j.SBOM && !j.Runs(Code) && !j.judges(f.Path):
 		return "no check that was run reads a file of this name"
-	case !j.runs(Code) || code.Wants(f.Path):
+	case !j.Runs(Code) || code.Wants(f.Path):
 		return ""
 	}
-	reason := unsupported(f.Path, func(question func([]byte) string) string { return j.ask(ctx, "languages", f, question) })
+	reason := unsupported(f.Path, func(q question) string { return j.ask(ctx, q, f) })
 	if reason == "" && j.Mode == Stdin && !j.isPatch() && (!isData(f.Path) && !manifest.Wants(f.Path) || !j.judges(f.Path)) {
 		return "its name does not end in the extension of a supported language"
 	}
@@ -105,7 +105,7 @@ func (j *job) gapReason(ctx context.Context, f workspace.File) string {
 // standsForMore reports whether a name promises code or dependencies, which are missed if it is no regular file.
 func (j *job) standsForMore(file string) bool {
 	isSource := code.IsSource(file) || otherLanguages()[strings.ToLower(path.Ext(file))] != ""
-	return j.runs(Code) && isSource || j.runs(Deps) && manifest.Wants(file)
+	return j.Runs(Code) && isSource || j.Runs(Deps) && manifest.Wants(file)
 }
 
 // symlinkReason is "" for a link that hides nothing: its target is not source, or is scanned under its own name.

@@ -19,6 +19,16 @@ type directive struct {
 	trailing bool
 }
 
+// hasMarker spares a scan the reading of files that have no directive. Its answer for those is "".
+func hasMarker() question {
+	return question{"directives", func(text []byte) string {
+		if bytes.Contains(text, []byte(marker)) {
+			return marker
+		}
+		return ""
+	}}
+}
+
 // directivesOf returns a file's directives by line. It masks content.
 func directivesOf(file string, content []byte) map[int][]directive {
 	if !bytes.Contains(content, []byte(marker)) {

@@ -89,11 +89,11 @@ func (s *suppressor) couldMatch(entry config.Suppression, sum part) bool {
 	case entry.Commit != "":
 		return s.History
 	case entry.Advisory != "":
-		return s.runs(Deps)
+		return s.Runs(Deps)
 	case entry.Rule == "":
 		return len(s.checks) == len(allChecks())
 	}
-	return s.runs(checkOf(entry.Rule))
+	return s.Runs(checkOf(entry.Rule))
 }
 
 // checkOf returns the check that a rule belongs to.

@@ -15,7 +15,7 @@ func (j *job) refuseHistory() error {
 	switch {
 	case !j.History:
 		return nil
-	case j.Mode == Stdin || !j.runs(Secrets):
+	case j.Mode == Stdin || !j.Runs(Secrets):
 		return errors.New("history is searched only for secrets, and only in a repository")
 	case j.workspace.Repo == nil:
 		return fmt.Errorf("%s is not in a git repository, so it has no history to search", j.root)

@@ -84,10 +84,15 @@ func (j *job) takeStock(ctx context.Context, s *workspace.Snapshot, paths []stri
 		Paths: paths,
 		Cache: parses{j.memo("manifests"), s},
 		Read: func(path string) ([]byte, error) {
-			if f, found := s.Find(path); found && f.Kind == workspace.Regular {
-				return j.read(ctx, s, f)
+			f, found := s.Find(path)
+			if !found || f.Kind != workspace.Regular {
+				return nil, fs.ErrNotExist
 			}
-			return nil, fs.ErrNotExist
+			text, err := j.read(ctx, s, f)
+			if _, known := recall(j.memo(hasMarker().name), f); err == nil && !known {
+				j.learn(hasMarker(), f, text) // lockfiles are large, and most have findings
+			}
+			return text, err
 		},
 	})
 }

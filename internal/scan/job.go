@@ -144,7 +144,10 @@ func (j *job) takeSnapshots(ctx context.Context) (err error) {
 			j.head = j.workspace.Submitted(label, j.Content)
 		}
 	default:
-		if walk.Needs = j.reads; j.runs(Secrets) {
+		walk.Needs = j.reads
+		if j.store == nil && !j.Runs(Code) {
+			walk.Needs = func(string) bool { return false } // IDs would serve neither a cache nor the engine
+		} else if j.Runs(Secrets) {
 			walk.Seen = j.searchWhileWalking()
 		}
 		if j.head, err = j.workspace.Tree(ctx, walk); err != nil && j.workspace.Repo != nil {

@@ -41,14 +41,14 @@ func mayBeOtherSource(file string) bool {
 
 // unsupported says why a file is source that the engine does not read, or returns "" for data, prose and
 // images. Where the name does not tell, it has ask put a question to the file's text.
-func unsupported(file string, ask func(question func(text []byte) string) string) string {
+func unsupported(file string, ask func(question) string) string {
 	extension := strings.ToLower(path.Ext(file))
 	if language := otherLanguages()[extension]; language != "" {
 		return "unsupported language: " + language
 	} else if !mayBeOtherSource(file) {
 		return ""
 	}
-	return ask(func(text []byte) string {
+	return ask(question{"languages", func(text []byte) string {
 		switch {
 		case extension == "" && bytes.HasPrefix(text, []byte("#!")):
 			return "a script with no file extension"
@@ -56,7 +56,7 @@ func unsupported(file string, ask func(question func(text []byte) string) string
 			return "unsupported language: HTML with scripts or template code"
 		}
 		return ""
-	})
+	}})
 }
 
 // isData reports whether a file's name says that it holds settings or keys, and no code.

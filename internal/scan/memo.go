@@ -36,23 +36,34 @@ func recall(memo *cache.Memo, f workspace.File) ([]byte, bool) {
 	return memo.Get(string(f.ID[:]) + f.Path)
 }
 
-// remember keeps nothing of a file whose content is unknown.
+// remember keeps nothing for later scans of a file whose content has no ID.
 func remember(memo *cache.Memo, f workspace.File, data []byte) {
-	if f.ID != (git.ID{}) {
+	if f.ID != (git.ID{}) || !memo.Lasts() {
 		memo.Put(string(f.ID[:])+f.Path, data)
 	}
 }
 
-// ask answers a question about a file's text, once for each content. A file with no text gives "".
-func (j *job) ask(ctx context.Context, purpose string, f workspace.File, question func(text []byte) string) string {
-	memo := j.memo(purpose)
-	if answer, found := recall(memo, f); found {
+// question is something small to know about a file's text. An answer is cached for each content.
+type question struct {
+	name   string
+	answer func(text []byte) string
+}
+
+// ask takes a file that has no text for an empty one.
+func (j *job) ask(ctx context.Context, q question, f workspace.File) string {
+	if answer, found := recall(j.memo(q.name), f); found {
 		return string(answer)
 	}
 	text, err := j.read(ctx, j.head, f)
-	answer := question(text)
-	if err == nil || errors.Is(err, workspace.ErrBinary) {
-		remember(memo, f, []byte(answer))
+	if err != nil && !errors.Is(err, workspace.ErrBinary) {
+		return q.answer(nil)
 	}
+	return j.learn(q, f, text)
+}
+
+// learn answers a question about text that is at hand.
+func (j *job) learn(q question, f workspace.File, text []byte) string {
+	answer := q.answer(text)
+	remember(j.memo(q.name), f, []byte(answer))
 	return answer
 }

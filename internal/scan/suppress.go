@@ -1,7 +1,6 @@
 package scan
 
 import (
-	"bytes"
 	"context"
 	"fmt"
 	"maps"
@@ -9,7 +8,6 @@ import (
 
 	"stile/internal/code"
 	"stile/internal/finding"
-	"stile/internal/workspace"
 )
 
 // SuppressedByChange starts each notice that only repeats a Suppressed finding with AddedByChange set.
@@ -95,22 +93,12 @@ func (s *suppressor) byComment(ctx context.Context, f finding.Finding) (finding.
 func (s *suppressor) directivesIn(ctx context.Context, path string) map[int][]directive {
 	byLine, known := s.directives[path]
 	if f, found := s.head.Find(path); found && !known {
-		if s.hasMarker(ctx, f) {
+		if s.ask(ctx, hasMarker(), f) != "" {
 			byLine = directivesOf(path, s.text(ctx, s.head, f))
 		}
 		s.directives[path] = byLine
 	}
 	return byLine
-}
-
-// hasMarker spares a warm scan the reading of files that have no directive.
-func (s *suppressor) hasMarker(ctx context.Context, f workspace.File) bool {
-	return s.ask(ctx, "directives", f, func(text []byte) string {
-		if bytes.Contains(text, []byte(marker)) {
-			return marker
-		}
-		return ""
-	}) != ""
 }
 
 func (s *suppressor) note(format string, args ...any) {
