@@ -1,8 +1,10 @@
 package code
 
 import (
+	"regexp"
 	"slices"
 	"strings"
+	"sync"
 	"unicode"
 	"unicode/utf8"
 
@@ -27,10 +29,9 @@ type texts struct {
 }
 
 type text struct {
-	path      string
-	source    string
-	lines     []int // the offset of each line
-	functions map[string]int
+	path   string
+	source string
+	lines  []int // the offset of each line
 }
 
 // place is a site in its file.
@@ -49,14 +50,14 @@ func (t *texts) place(site taint.Site) place {
 	if file == nil {
 		// A file that can no longer be read is quoted as empty.
 		source, _ := t.read(path)
-		file = &text{path: path, source: string(source), lines: []int{0}, functions: t.state.FunctionStarts(path)}
+		file = &text{path: path, source: string(source), lines: []int{0}}
 		for line := range strings.Lines(file.source) {
 			file.lines = append(file.lines, file.lines[len(file.lines)-1]+len(line))
 		}
 		t.files[path] = file
 	}
-	clamp := func(offset int32) int { return min(max(file.functions[site.Unit]+int(offset), 0), len(file.source)) }
-	return place{file, clamp(site.Start), max(clamp(site.Start), clamp(site.End))}
+	span := t.state.Span(site)
+	return place{file, min(int(span.Start), len(file.source)), min(int(span.End), len(file.source))}
 }
 
 func (t *text) position(offset int) finding.Position {
@@ -66,6 +67,10 @@ func (t *text) position(offset int) finding.Position {
 
 func (p place) span() finding.Range {
 	return finding.Range{Start: p.position(p.start), End: p.position(p.end)}
+}
+
+func (p place) contains(inner place) bool {
+	return inner.text == p.text && p.start <= inner.start && inner.end <= p.end
 }
 
 func (p place) code() string { return p.source[p.start:p.end] }
@@ -83,14 +88,23 @@ func shorten(text string, limit int) string {
 	return text
 }
 
-// essence is the code without what a formatter may change. Finding IDs are made of it, so it must stay as it is.
+// comments matches a comment, or else a string, in which nothing is one.
+var comments = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`("(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'|` + "`[^`]*`" + `)|\s(?://|#).*\n|(?s:/\*.*?\*/)`)
+})
+
+// essence is the code without comments and what a formatter may change. Finding IDs are made of it, so it must stay as it is.
 func (p place) essence() string {
+	code := p.code()
+	if strings.ContainsAny(code, "/#") {
+		code = comments().ReplaceAllString(code, "$1")
+	}
 	return strings.Map(func(c rune) rune {
 		if unicode.IsSpace(c) || strings.ContainsRune("\"'`,;()\\", c) {
 			return -1
 		}
 		return c
-	}, p.code())
+	}, code)
 }
 
 // excerpt returns the lines around a place. Long ones are cut so that its start stays in view.

@@ -43,10 +43,12 @@ func (r *run) solveClass(class *ir.Class) *Summary {
 	for _, path := range class.Bases {
 		for _, a := range r.pathValue(path) {
 			var bases []classInfo
-			if a.kind == kindAPI {
+			switch a.kind {
+			case kindAPI:
 				bases = []classInfo{{unit: a.name, api: true}}
-			} else if a.kind == kindClass {
+			case kindClass:
 				bases = r.ancestry(a.name)
+			default:
 			}
 			for _, base := range bases {
 				if len(all) < maxClassesVisited && !inherits(all, base.unit) {
@@ -182,151 +184,4 @@ func (r *run) fieldValue(class *atom, unit string, held value) value {
 		return shape
 	}
 	return r.withTypes(held, r.keep(shape, func(a *atom) bool { return a.kind == kindAPI || a.has(flagDeclared) }))
-}
-
-// overrides returns the methods of a declared class's subclasses. An unknown atom says that there are too many.
-func (r *run) overrides(class, name string, own []Decl) value {
-	if r.classInfo(class).flags&ir.Final != 0 {
-		return nil
-	}
-	others := slices.ContainsFunc(r.world.Lookup(Key{Kind: keyNamed, Name: name}), func(d Decl) bool {
-		return d.Unit != "" && d.Flags&(ir.Abstract|ir.Static) == 0 && !slices.ContainsFunc(own, func(o Decl) bool { return o.Unit == d.Unit })
-	})
-	if !others {
-		return nil
-	}
-	path, id := SplitUnit(class)
-	if summary := r.summary(JoinUnit(path, unitDispatch+id[len(unitClass):]+separator+name)); summary != nil {
-		return summary.results[0]
-	}
-	return nil
-}
-
-// solveDispatch finds the subclasses that have their own form of a method, as kindInstance atoms.
-func (r *run) solveDispatch(class, name string) *Summary {
-	candidates := r.subclasses
-	if r.classInfo(class).flags&ir.Structural != 0 {
-		candidates = func(class string) []string { return r.implementers(class, name) }
-	}
-	var found value
-	var units []string
-	for _, sub := range candidates(class) {
-		decls := r.findMember(sub, name).decls
-		i := slices.IndexFunc(decls, func(d Decl) bool { return d.Kind == declFunc && d.Flags&ir.Abstract == 0 })
-		if i < 0 || slices.Contains(units, decls[i].Unit) {
-			continue
-		}
-		units = append(units, decls[i].Unit)
-		if found = append(found, atom{kind: kindInstance, name: sub}); len(found) > maxImplementers {
-			found = value{{}}
-			break
-		}
-	}
-	return &Summary{results: []value{found}}
-}
-
-func (r *run) subclasses(class string) []string {
-	found := []string{class}
-	for i := 0; i < len(found) && len(found) < maxClassesVisited; i++ {
-		for _, decl := range r.world.Lookup(Key{Kind: keyDerived, Name: simpleName(r.classInfo(found[i]).id)}) {
-			if inherits(r.ancestry(decl.Unit), class) && !slices.Contains(found, decl.Unit) {
-				found = append(found, decl.Unit)
-			}
-		}
-	}
-	return found[1:]
-}
-
-// implementers returns the classes that declare the named method and have all the others of an interface.
-func (r *run) implementers(iface, name string) []string {
-	var methods, found []string
-	for _, class := range r.ancestry(iface) {
-		methods = append(methods, class.names...)
-	}
-	wanted := r.findMember(iface, name).decls
-	for _, method := range r.world.Lookup(Key{Kind: keyNamed, Name: name}) {
-		fits := len(wanted) == 0 || wanted[0].Params == method.Params && (wanted[0].Flags^method.Flags)&ir.Void == 0
-		if !fits || len(method.Names) == 0 || method.Flags&ir.Abstract != 0 || len(found) > maxImplementers {
-			continue
-		}
-		for _, class := range nearest(r.world.Lookup(Key{Kind: keyClass, Scope: method.Value, Class: method.Names[0]}), method.Path) {
-			if !slices.ContainsFunc(methods, func(m string) bool { return r.lacks(class.Unit, m) }) {
-				found = append(found, class.Unit)
-			}
-		}
-	}
-	return found
-}
-
-func (r *run) lacks(class, method string) bool {
-	found := r.findMember(class, method)
-	return len(found.decls) == 0 && !found.inherited
-}
-
-// construct makes an instance of a class of the project.
-func (r *run) construct(class *atom, c *call) value {
-	ancestry := r.ancestry(class.name)
-	self := atom{kind: kindInstance, name: class.name, loc: class.loc}
-	found := r.findMemberIn(ancestry, ir.Constructor)
-	record := slices.ContainsFunc(ancestry, func(c classInfo) bool { return c.flags&ir.Record != 0 })
-	if len(found.decls) == 0 && !record && c.kind != ir.New && len(c.args) == 1 && c.args[0].isPlain() {
-		return r.converted(c.args[0].value, self)
-	}
-	this := r.with(r.ref(r.newObject()), self)
-	for _, base := range slices.Backward(ancestry) {
-		if !base.api {
-			r.callMethods(&self, r.ownMembers(&base, ir.Initializer), &call{receiver: argument{value: this}})
-		}
-	}
-	made := *c
-	made.receiver, made.kind = argument{value: this}, ir.Plain
-	if constructors := r.overloadsFor(found.decls, c); len(constructors) > 0 && (!record || constructors[0].accepts(c)) {
-		r.callMethods(&self, constructors, &made)
-	} else {
-		r.constructByDefault(ancestry, &made)
-	}
-	return this
-}
-
-func (r *run) converted(v value, to atom) value {
-	if r.classInfo(to.name).flags&ir.Enum != 0 {
-		v = r.asScalar(v)
-	}
-	to.flags = flagDeclared
-	return r.withTypes(v, r.one(to))
-}
-
-// constructByDefault stands in for a constructor that is generated or a library's: arguments become fields.
-func (r *run) constructByDefault(ancestry []classInfo, c *call) {
-	var fields []string
-	for _, class := range slices.Backward(ancestry) {
-		if class.api {
-			if api := r.models.API(class.unit); len(api.Rows(model.Sinks)) > 0 {
-				r.callLibrary(api, c, 0)
-			}
-		} else if class.flags&ir.Record != 0 {
-			fields = append(fields, class.names...)
-		}
-	}
-	for i, arg := range c.args {
-		switch this := c.receiver.value; {
-		case arg.spread == ir.SpreadFields:
-			r.assign(this, arg.value)
-		case arg.name != "":
-			r.setField(this, arg.name, arg.value)
-		case i < len(fields) && arg.isPlain():
-			r.setField(this, fields[i], arg.value)
-		default:
-			r.setField(this, fieldAdded, arg.value)
-		}
-	}
-}
-
-func (r *run) callMethods(class *atom, decls []Decl, c *call) {
-	if len(decls) > 0 {
-		r.either(len(decls), func(i int) value {
-			method := methodAtom(class, decls[i].Unit)
-			return r.callFunction(&method, c)
-		})
-	}
 }

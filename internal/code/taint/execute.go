@@ -38,7 +38,7 @@ func (r *run) execute(v ir.Value) value {
 	r.steps++
 	r.at = v
 	if in.Span.End != 0 {
-		r.site = r.siteOf(in.Span)
+		r.site = r.siteAt(int(v))
 	}
 	switch in.Op {
 	case ir.OpConst:
@@ -196,6 +196,8 @@ func (r *run) newTuple(results []value) value {
 	r.write(r.child(id, fieldTuple), r.number(len(results)))
 	for i, result := range results {
 		r.write(r.child(id, resultField(i)), result)
+		// Where results are a sequence, they are read by position.
+		r.write(r.child(id, strconv.Itoa(i)), result)
 	}
 	return r.ref(id)
 }

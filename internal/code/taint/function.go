@@ -50,7 +50,7 @@ func (r *run) solveFunction() *Summary {
 	for range r.outline.locals[fn.Index] {
 		r.newRoot(rootVariable)
 	}
-	r.site = r.siteOf(fn.Span)
+	r.site = r.siteAt(0)
 	r.enter()
 
 	r.blocks = zeroed(r.blocks, len(fn.Blocks))
@@ -148,6 +148,9 @@ func (w *walker) runBlock(index int32) {
 	entryFacts := w.facts
 	w.mayThrow = false
 	for v := block.First; v < block.Last && w.live; v++ {
+		if w.fn.Index == 0 && w.outline.idle[v] {
+			continue
+		}
 		// A handler may see a variable as it was before this assignment.
 		if w.mayThrow && block.Handler != 0 && w.overwritesData(&w.fn.Instrs[v]) {
 			w.raise(index, entryFacts)
@@ -169,7 +172,7 @@ func (w *walker) runBlock(index int32) {
 	case ir.Branch:
 		w.branch(index, block)
 	case ir.Return:
-		w.site = w.siteOf(block.Span)
+		w.site = w.exitSite(index)
 		result := w.operand(block.Value)
 		w.checkReturn(result)
 		w.exits = append(w.exits, exit{w.fork(), result})

@@ -29,15 +29,14 @@ func SplitUnit(unit string) (path, name string) {
 func JoinUnit(path, name string) string { return path + "\x00" + name }
 
 // FunctionName returns the qualified name of a function's unit, without anonymous levels.
-func FunctionName(unit string) string {
+func FunctionName(unit string) string { return ir.PlainName(functionID(unit)) }
+
+// FunctionLabel is FunctionName with what tells anonymous functions apart, such as their routes.
+func FunctionLabel(unit string) string { return ir.LabelledName(functionID(unit)) }
+
+func functionID(unit string) string {
 	_, name := SplitUnit(unit)
-	var named []string
-	for part := range strings.SplitSeq(strings.TrimPrefix(name, unitFunction), ".") {
-		if part, _, _ = strings.Cut(part, "#"); part != "" {
-			named = append(named, part)
-		}
-	}
-	return strings.Join(named, ".")
+	return strings.TrimPrefix(name, unitFunction)
 }
 
 // Outline is a file's IR, indexed for solving.
@@ -47,14 +46,17 @@ type Outline struct {
 	Functions []string
 
 	classes []string
+	sites   []siteIDs
 	vars    []variable
 	// locals counts each function's variables that are not cells.
 	locals []int32
 	// usesEnv marks the functions that need the variables of an enclosing function.
 	usesEnv []bool
 	writes  []writeSite // writes[0] is unused
-	fields  map[fieldKey]*field
-	units   map[string]unitTarget
+	// idle marks the top level's instructions that only serve an import, which is resolved where it is used.
+	idle   []bool
+	fields map[fieldKey]*field
+	units  map[string]unitTarget
 }
 
 type binding uint8
@@ -113,7 +115,7 @@ type unitTarget struct {
 func NewOutline(file *ir.File, models *model.Set) *Outline {
 	o := &Outline{
 		File: file, vars: make([]variable, len(file.Vars)), writes: make([]writeSite, 1),
-		locals: make([]int32, len(file.Funcs)), usesEnv: make([]bool, len(file.Funcs)),
+		sites: make([]siteIDs, len(file.Funcs)), locals: make([]int32, len(file.Funcs)), usesEnv: make([]bool, len(file.Funcs)),
 		fields: map[fieldKey]*field{}, units: make(map[string]unitTarget, 2*len(file.Funcs)),
 	}
 	for _, fn := range file.Funcs {
@@ -138,6 +140,7 @@ func NewOutline(file *ir.File, models *model.Set) *Outline {
 	for _, fn := range file.Funcs {
 		o.findCaptures(fn)
 	}
+	o.findIdle(file.Funcs)
 	return o
 }
 
@@ -145,10 +148,6 @@ func (o *Outline) addUnit(name string, target unitTarget) string {
 	unit := JoinUnit(o.File.Path, name)
 	o.units[unit] = target
 	return unit
-}
-
-func (o *Outline) site(fn *ir.Func, span ir.Span) Site {
-	return Site{o.Functions[fn.Index], int32(span.Start - fn.Span.Start), int32(span.End - fn.Span.Start)}
 }
 
 func (o *Outline) field(class int32, name string) *field {
@@ -305,6 +304,29 @@ func (o *Outline) findCaptures(fn *ir.Func) {
 		}
 		for inner := fn; owner != 0 && inner.Index > owner; inner = o.File.Funcs[inner.Parent] {
 			o.usesEnv[inner.Index] = true
+		}
+	}
+}
+
+func (o *Outline) findIdle(funcs []*ir.Func) {
+	if len(funcs) == 0 {
+		return
+	}
+	top := funcs[0]
+	needed := make([]bool, len(top.Instrs))
+	for _, block := range top.Blocks {
+		needed[block.Value] = true
+	}
+	o.idle = make([]bool, len(top.Instrs))
+	for i := len(top.Instrs) - 1; i > 0; i-- {
+		in := &top.Instrs[i]
+		o.idle[i] = in.Op == ir.OpSet && o.vars[in.Ref].binding == boundAlias ||
+			!needed[i] && (in.Op == ir.OpImport || in.Op == ir.OpLoad && top.Instrs[in.X].Op == ir.OpImport)
+		if !o.idle[i] {
+			needed[in.X], needed[in.Y], needed[in.Z] = true, true, true
+			for _, arg := range top.Args(in) {
+				needed[arg.Value] = true
+			}
 		}
 	}
 }
