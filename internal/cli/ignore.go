@@ -86,7 +86,7 @@ func (i ignoring) run(ctx context.Context) error {
 // entryFor returns the entry that accepts a finding, and what to call it.
 func (i ignoring) entryFor(f finding.Finding) (entry config.Suppression, what string, err error) {
 	entry = config.Suppression{Reason: scan.Mask(i.reason), Expires: i.expires}
-	if !strings.EqualFold(f.ID, i.name) {
+	if f.Dependency.KnownAs(i.name) {
 		if entry.Advisory = i.name; i.expires == "" {
 			err = errors.New("an advisory is accepted until a date: add --expires YYYY-MM-DD")
 		}
@@ -99,8 +99,22 @@ func (i ignoring) entryFor(f finding.Finding) (entry config.Suppression, what st
 	return entry, report.Plain(f.Rule) + " at " + report.Place(f.Path, f.Range.Start.Line) + report.Provenance(f), nil
 }
 
-func (i ignoring) names(f finding.Finding) bool {
-	return strings.EqualFold(f.ID, i.name) || f.Dependency.KnownAs(i.name)
+// choose returns the place of the finding that is meant, or -1. An ID's end changes when its flaw
+// gains or loses a copy, so its stem will do if only one finding has that.
+func (i ignoring) choose(findings []finding.Finding) (int, error) {
+	id := strings.ToLower(i.name)
+	at, copies := -1, []string{}
+	for n, f := range findings {
+		if f.ID == id || f.Dependency.KnownAs(id) {
+			return n, nil
+		} else if finding.SameStem(f.ID, id) {
+			at, copies = n, append(copies, "\n  "+f.ID+" at "+report.Place(f.Path, f.Range.Start.Line))
+		}
+	}
+	if len(copies) > 1 {
+		return -1, fmt.Errorf("that flaw now has copies; name one of them:%s", strings.Join(copies, ""))
+	}
+	return at, nil
 }
 
 // find looks for the finding in what is usually scanned, then in what is usually left out, and last in history.
@@ -119,11 +133,14 @@ func (i ignoring) find(ctx context.Context, usual scan.Request) (f finding.Findi
 		} else if err != nil {
 			return f, false, err
 		}
-		if at := slices.IndexFunc(result.Findings, i.names); at >= 0 {
-			return result.Findings[at], false, nil
+		all := slices.Clone(result.Findings)
+		for _, s := range result.Suppressed {
+			all = append(all, s.Finding)
 		}
-		if at := slices.IndexFunc(result.Suppressed, func(s finding.Suppressed) bool { return i.names(s.Finding) }); at >= 0 {
-			return result.Suppressed[at].Finding, true, nil
+		if at, err := i.choose(all); err != nil {
+			return f, false, err
+		} else if at >= 0 {
+			return all[at], at >= len(result.Findings), nil
 		}
 		if report.Failed(&result) {
 			hint = "a check failed, which stile scan describes"

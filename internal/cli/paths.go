@@ -3,6 +3,7 @@ package cli
 import (
 	"os"
 	"path/filepath"
+	"slices"
 
 	"stile/internal/report"
 	"stile/internal/scan"
@@ -11,8 +12,9 @@ import (
 // pathsFrom returns the folder that a format's reader expects paths to start from, or "" for the scanned one.
 func pathsFrom(format report.Format, r scan.Request, project string) string {
 	here := workingDir()
+	elsewhere := func(path string) bool { return !contains(project, scan.ProjectRoot(path)) }
 	switch {
-	case format == report.JSON || r.Mode == scan.Stdin || len(r.Paths) > 1:
+	case format == report.JSON || r.Mode == scan.Stdin || len(r.Paths) > 1 && (format == report.Text || slices.ContainsFunc(r.Paths, elsewhere)):
 		return ""
 	case format != report.Text:
 		return project

@@ -10,9 +10,7 @@ import (
 
 	"github.com/spf13/pflag"
 
-	"stile/internal/code"
 	"stile/internal/config"
-	"stile/internal/deps/manifest"
 	"stile/internal/guard"
 	"stile/internal/report"
 	"stile/internal/scan"
@@ -200,7 +198,7 @@ func checkOutput(path string) error {
 	switch info, err := os.Stat(path); {
 	case err == nil && info.IsDir():
 		return fmt.Errorf("--output: %s is a folder", path)
-	case err == nil && (code.Wants(filepath.ToSlash(path)) || manifest.Wants(filepath.ToSlash(path)) || filepath.Base(path) == config.ProjectFile):
+	case err == nil && scan.IsInput(filepath.ToSlash(path)):
 		return fmt.Errorf("--output: %s is a file that Stile reads, and would be overwritten", path)
 	}
 	if info, err := os.Stat(filepath.Dir(path)); err != nil || !info.IsDir() {

@@ -63,7 +63,8 @@ func (s *Suppression) check() error {
 func (s *Suppression) Covers(f *finding.Finding) bool {
 	switch {
 	case s.ID != "":
-		return strings.EqualFold(s.ID, f.ID) && (s.Path == "" || s.Path == f.Path)
+		id := strings.ToLower(s.ID)
+		return (id == f.ID || finding.SameStem(id, f.ID)) && (s.Path == "" || s.Path == f.Path)
 	case s.Advisory != "" && !f.Dependency.KnownAs(strings.TrimSpace(s.Advisory)), s.Rule != "" && s.Rule != f.Rule:
 		return false
 	}

@@ -157,7 +157,7 @@ func TestSuppressionCovers(t *testing.T) {
 		got := ""
 		for _, s := range p.Suppressions {
 			if s.Covers(&c.Finding) {
-				got += s.Reason
+				got = s.Reason
 			}
 		}
 		if got != c.want {

@@ -1,8 +1,6 @@
 package deps
 
 import (
-	"crypto/sha256"
-	"fmt"
 	"slices"
 
 	"stile/internal/deps/osv"
@@ -23,14 +21,14 @@ func versionOf(f finding.Finding) string {
 	return *f.Dependency.Version
 }
 
-// identify gives findings their IDs. Where several files have one version of a package, they are numbered in order.
+// identify gives findings their IDs. A package at another version is another finding.
 func identify(findings []finding.Finding) {
-	copies := map[string]int{}
+	identities := make([]finding.Identity, len(findings))
 	for i, f := range findings {
-		key := Key(f) + "\x00" + versionOf(f)
-		hash := sha256.Sum256(fmt.Appendf(nil, "%s\x00%d", key, copies[key]))
-		findings[i].ID = fmt.Sprintf("%x", hash[:8])
-		copies[key]++
+		identities[i] = finding.Identity{Key: Key(f) + "\x00" + versionOf(f), Path: f.Path}
+	}
+	for i, id := range finding.Identify(identities) {
+		findings[i].ID = id
 	}
 }
 

@@ -75,7 +75,9 @@ func (m markdown) group(g Group) {
 	if steps != nil {
 		m.block(steps...)
 	}
-	m.block("**Fix:** " + prose(g.guidance()))
+	if guidance := g.guidance(); guidance != "" {
+		m.block("**Fix:** " + prose(guidance))
+	}
 	m.block(prose(g.identity() + " · " + string(f.Confidence) + " confidence"))
 }
 

@@ -68,7 +68,7 @@ func (l *sarifLog) add(f finding.Finding, mode finding.Mode) object {
 		"ruleId":              f.Rule,
 		"ruleIndex":           l.index[f.Rule],
 		"level":               sarifLevel(f.Severity, f.Confidence),
-		"message":             sarifMessage(f.Description + " Fix: " + f.Fix.Guidance),
+		"message":             sarifMessage(strings.TrimSuffix(f.Description+" Fix: "+f.Fix.Guidance, " Fix: ")),
 		"locations":           []object{sarifLocation(f.Path, region)},
 		"partialFingerprints": object{"stileId/v1": f.ID},
 		"properties":          sarifProperties(f),

@@ -49,7 +49,7 @@ func outcome(r *finding.Result) string {
 }
 
 func saysNothingWasScanned(notice string) bool {
-	return notice == scan.NothingChanged || notice == scan.NothingFound
+	return notice == scan.NothingChanged || notice == scan.NothingFound || notice == scan.NothingLeft
 }
 
 // extent counts what was scanned.

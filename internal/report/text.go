@@ -165,7 +165,9 @@ func (t text) group(g Group) {
 		t.trace(f.Trace)
 		t.line()
 	}
-	t.paragraph("  Fix: ", good, g.guidance())
+	if guidance := g.guidance(); guidance != "" {
+		t.paragraph("  Fix: ", good, guidance)
+	}
 	t.line("  ", t.paint(faint, Plain(g.identity())))
 	t.line()
 }

@@ -69,6 +69,7 @@ func (c *child) fetching(status string) {
 	c.mutex.Lock()
 	defer c.mutex.Unlock()
 	c.state.Fetching = status
+	collectWhileFetching(status, collectorPercent)
 }
 
 func (c *child) beat() {

@@ -11,6 +11,7 @@ import (
 const (
 	collectorPercent = 800
 	softLimit        = 640 << 20
+	usualPercent     = 100
 )
 
 // briefPercent is for a scan without a child, whose heap is small and has no soft limit.
@@ -47,4 +48,12 @@ func metric(name string) uint64 {
 	sample := []metrics.Sample{{Name: name}}
 	metrics.Read(sample)
 	return sample[0].Value.Uint64()
+}
+
+// collectWhileFetching goes back to Go's usual pace while an index of advisories is built, whose garbage would otherwise pile up.
+func collectWhileFetching(status string, percent int) {
+	if status != "" {
+		percent = usualPercent
+	}
+	debug.SetGCPercent(percent)
 }

@@ -50,14 +50,12 @@ func Run(ctx context.Context, r scan.Request, progress func(Progress)) (finding.
 // the code check runs C, or anything that could not be stopped or recovered from.
 func runHere(ctx context.Context, r scan.Request, progress func(Progress)) (finding.Result, error) {
 	defer debug.SetGCPercent(debug.SetGCPercent(briefPercent))
-	supervision := scan.Supervision{Log: os.Stderr}
-	if progress != nil {
-		supervision.Fetching = func(status string) {
-			if status != "" {
-				progress(Progress{Fetching: status})
-			}
+	supervision := scan.Supervision{Log: os.Stderr, Fetching: func(status string) {
+		collectWhileFetching(status, briefPercent)
+		if progress != nil && status != "" {
+			progress(Progress{Fetching: status})
 		}
-	}
+	}}
 	result, err := scan.Run(ctx, r, supervision)
 	if _, refused := errors.AsType[*scan.StartError](err); err != nil && !refused && ctx.Err() == nil {
 		return scan.Failure(r, "the scan failed: "+err.Error()), nil

@@ -3,6 +3,7 @@ package scan
 import (
 	"context"
 	"errors"
+	"fmt"
 	"slices"
 	"sync"
 
@@ -28,7 +29,18 @@ func (j *job) checkCode(ctx context.Context) (part, error) {
 	if err != nil {
 		return part{}, err
 	}
-	p := part{findings: slices.DeleteFunc(report.Findings, j.isElsewhere), scanned: report.Analysed, generated: report.Generated}
+	p := part{scanned: report.Analysed, generated: report.Generated}
+	var elsewhere []string
+	for _, f := range report.Findings {
+		if j.isElsewhere(f) {
+			elsewhere = append(elsewhere, fmt.Sprintf("%s at %s:%d", f.Rule, f.Path, f.Range.Start.Line))
+		} else {
+			p.findings = append(p.findings, f)
+		}
+	}
+	if j.base != nil && elsewhere != nil { // such as a flaw that a deleted guard in the named paths exposes
+		p.notices = []string{"The change also introduces flaws outside the named paths, which --diff alone reports: " + abridge(elsewhere) + "."}
+	}
 	p.matched = filter(slices.Concat(j.Untrusted, j.Hints), func(name string) bool { return !slices.Contains(report.Unmatched, name) })
 	for _, gap := range report.Gaps {
 		if f, found := j.head.Find(gap.Path); !found || j.answersFor(f) {
@@ -38,7 +50,7 @@ func (j *job) checkCode(ctx context.Context) (part, error) {
 		}
 	}
 	if len(p.findings) > 0 {
-		p.notices = noticesOfUnreadBase("flaws", unread)
+		p.notices = append(p.notices, noticesOfUnreadBase("flaws", unread)...)
 	}
 	return p, nil
 }

@@ -2,12 +2,8 @@ package scan
 
 import (
 	"context"
-	"fmt"
 	"os"
-	"path"
 	"path/filepath"
-	"slices"
-	"strings"
 
 	"stile/internal/code"
 	"stile/internal/config"
@@ -22,14 +18,7 @@ func (j *job) coverage(ctx context.Context, sum part) (c finding.Coverage, scann
 	missed := workspace.NewPathSet(sum.missed...)
 	c = finding.Coverage{Gaps: sum.gaps, PackagesScanned: sum.packages, CommitsScanned: sum.commits}
 	for _, f := range j.subject {
-		class := j.classify(f)
-		switch {
-		case inSorted(sum.scanned, f.Path):
-			class = live
-		case class == live && inSorted(sum.generated, f.Path):
-			class = generated
-		}
-		if class != live {
+		if class := j.finalClass(f, sum); class != live {
 			if j.judges(f.Path) || j.gapReason(ctx, f) != "" {
 				count(&c.LeftOut, class)
 			}
@@ -49,6 +38,18 @@ func (j *job) coverage(ctx context.Context, sum part) (c finding.Coverage, scann
 		}
 	}
 	return c, scanned
+}
+
+// finalClass is a file's class once the checks have seen its header, and who imports it.
+func (j *job) finalClass(f workspace.File, sum part) class {
+	switch class := j.classify(f); {
+	case inSorted(sum.scanned, f.Path):
+		return live
+	case class == live && inSorted(sum.generated, f.Path):
+		return generated
+	default:
+		return class
+	}
 }
 
 func (j *job) classify(f workspace.File) class {
@@ -104,8 +105,7 @@ func (j *job) gapReason(ctx context.Context, f workspace.File) string {
 
 // standsForMore reports whether a name promises code or dependencies, which are missed if it is no regular file.
 func (j *job) standsForMore(file string) bool {
-	isSource := code.IsSource(file) || otherLanguages()[strings.ToLower(path.Ext(file))] != ""
-	return j.Runs(Code) && isSource || j.Runs(Deps) && manifest.Wants(file)
+	return j.Runs(Code) && isSourceName(file) || j.Runs(Deps) && manifest.Wants(file)
 }
 
 // symlinkReason is "" for a link that hides nothing: its target is not source, or is scanned under its own name.
@@ -123,16 +123,4 @@ func (j *job) symlinkReason(f workspace.File) string {
 		return ""
 	}
 	return "a symlink, which is not followed"
-}
-
-// noticesOfAbsence tells of source that the snapshot does not even list as part of the tree.
-func (j *job) noticesOfAbsence() (notices []string) {
-	unwalked := slices.DeleteFunc(slices.Clone(j.head.Unwalked), func(dir string) bool { return !j.named.Holds(dir) })
-	if len(unwalked) > 0 {
-		notices = append(notices, fmt.Sprintf("Installed packages in %s were left out; --include vendored scans them.", abridge(unwalked)))
-	}
-	if j.base == nil && slices.ContainsFunc(j.head.Files, func(f workspace.File) bool { return f.Sparse && j.named.Holds(f.Path) }) {
-		notices = append(notices, "This is a sparse checkout, and the files outside it were not scanned.")
-	}
-	return notices
 }

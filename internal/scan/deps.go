@@ -48,25 +48,41 @@ func (j *job) checkDeps(ctx context.Context) (part, error) {
 	p.gaps = filter(now.Gaps, func(gap finding.Gap) bool { return holds(j.subject, gap.Path) || !slices.Contains(before.Gaps, gap) })
 	p.notices = surplus(now.Notices, before.Notices, func(notice string) string { return notice })
 	// A change that adds no package needs no advisory data.
-	added := addedPackages(before.Packages, now.Packages)
-	if len(added) == 0 {
+	added, unversioned := addedPackages(before.Packages, now.Packages), addedPackages(before.Unversioned, now.Unversioned)
+	if len(added)+len(unversioned) == 0 {
 		return p, nil
 	}
-	store := j.Advisories.Store(j.supervision.Fetching)
-	store.Ensure(ctx, deps.Ecosystems(added))
-	if j.supervision.Fetching != nil {
-		j.supervision.Fetching("")
-	}
-	report, err := deps.Check(ctx, store, added)
-	p.gaps, p.notices = append(p.gaps, report.Gaps...), append(p.notices, report.Notices...)
-	p.scanned, p.packages = spared(p.scanned, report.Gaps), countChecked(added, report.Gaps)
-	if p.findings = report.Findings; err != nil || len(p.findings) == 0 || j.base == nil && (j.named[""] || j.Mode == Stdin) {
+	store := j.fetchAdvisories(ctx, slices.Concat(added, unversioned))
+	if err := p.lookUp(ctx, store, added, unversioned); err != nil || len(p.findings) == 0 || j.base == nil && (j.named[""] || j.Mode == Stdin) {
 		return p, err
 	}
 	if p.findings, err = j.amongAll(ctx, store, before, now); len(p.findings) > 0 {
 		p.notices = append(p.notices, noticesOfUnreadBase("advisories", filter(before.Gaps, func(g finding.Gap) bool { return g.Failed }))...)
 	}
 	return p, err
+}
+
+func (j *job) fetchAdvisories(ctx context.Context, packages []manifest.Package) osv.Store {
+	store := j.Advisories.Store(j.supervision.Fetching)
+	store.Ensure(ctx, deps.Ecosystems(packages))
+	if j.supervision.Fetching != nil {
+		j.supervision.Fetching("")
+	}
+	return store
+}
+
+// lookUp adds what is known of some packages. One without a version is a gap
+// already, and is looked up only because every version may be malicious.
+func (p *part) lookUp(ctx context.Context, store osv.Store, versioned, unversioned []manifest.Package) error {
+	report, err := deps.Check(ctx, store, versioned)
+	if err != nil {
+		return err
+	}
+	p.gaps, p.notices = append(p.gaps, report.Gaps...), append(p.notices, report.Notices...)
+	p.scanned, p.packages = spared(p.scanned, report.Gaps), countChecked(versioned, report.Gaps)
+	traps, err := deps.Check(ctx, store, unversioned)
+	p.findings = slices.Concat(report.Findings, traps.Findings)
+	return err
 }
 
 // addedPackages returns the packages of now that before has nowhere, or has fewer copies of.
@@ -80,22 +96,26 @@ func addedPackages(before, now []manifest.Package) []manifest.Package {
 }
 
 // amongAll returns the flaws that now has and before lacks. It looks up the
-// whole tree, through which the copies of a flaw are numbered for their IDs.
+// whole tree, since an ID depends on whether another file has a copy.
 func (j *job) amongAll(ctx context.Context, store osv.Store, before, now manifest.Inventory) ([]finding.Finding, error) {
 	all, err := j.takeStock(ctx, j.head, j.manifests(j.head))
 	if err != nil {
 		return nil, err
 	}
 	own := workspace.PathSet{}
-	for _, p := range now.Packages {
+	for _, p := range everyPackage(now) {
 		own[p.Path] = true
 	}
-	current, err := deps.Check(ctx, store, all.Packages)
+	current, err := deps.Check(ctx, store, everyPackage(all))
 	if err != nil {
 		return nil, err
 	}
-	old, err := deps.Check(ctx, store, before.Packages)
+	old, err := deps.Check(ctx, store, everyPackage(before))
 	return deps.Added(old.Findings, filter(current.Findings, func(f finding.Finding) bool { return own[f.Path] })), err
+}
+
+func everyPackage(inventory manifest.Inventory) []manifest.Package {
+	return slices.Concat(inventory.Packages, inventory.Unversioned)
 }
 
 // countChecked counts the packages of the files that no look-up failed for.

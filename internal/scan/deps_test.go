@@ -61,6 +61,21 @@ func TestLockfileWithoutAdvisoryDataIsAFailedGap(t *testing.T) {
 	}
 }
 
+func TestMaliciousPackageNeedsNoVersion(t *testing.T) {
+	f, mirror := gittest.NewRepo(t), osvtest.NewMirror(t)
+	mirror.Publish("PyPI", osvtest.Record("MAL-1", "PyPI", "flaks", "0"), osvtest.Record("PYSEC-1", "PyPI", "flask", "0 fixed:2.0"))
+	mirror.Publish("npm", osvtest.Record("MAL-2", "npm", "lodahs", "0"))
+	f.Commit("package.json", "{}", "package-lock.json", `{"lockfileVersion": 3, "packages": {"": {}}}`)
+	f.Write("requirements.txt", "flask\nFlaks>=1\n", "package.json", `{"dependencies": {"lodahs": "^1.0.0"}}`)
+	for _, mode := range []Mode{Full, Diff} {
+		result := scanned(t, f, Request{Mode: mode, Advisories: Advisories{Dir: t.TempDir(), URL: mirror.URL()}})
+		expect(t, findings(result)+", "+gaps(result), "package.json:1 requirements.txt:2, package.json requirements.txt")
+	}
+	if failed := failedPaths(scanned(t, f, diff).Coverage.Gaps); len(failed) > 0 {
+		t.Errorf("without advisory data, an unpinned version fails the check of %v", failed)
+	}
+}
+
 func TestDamagedLockfileCostsOnlyItself(t *testing.T) {
 	f := gittest.NewFolder(t)
 	f.Write("requirements.txt", oldFlask, "web/package-lock.json", `{"lockfileVersion": 3, "packages": {"node_mod`)

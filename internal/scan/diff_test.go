@@ -216,3 +216,46 @@ func TestRequestsThatCannotStart(t *testing.T) {
 		expectMention(t, refusal(t, repo, r).Message, want)
 	}
 }
+
+func TestNamedPathsOfAChangeHideNothingQuietly(t *testing.T) {
+	const guard = "exports.check = (dir) => { if (!['a', 'b'].includes(dir)) { throw new Error(); } };\n"
+	f := gittest.NewRepo(t)
+	f.Commit("lib/check.js", guard, "gone/a.js", prelude,
+		"a.js", prelude+"app.get('/g', (req) => { const dir = req.query.dir; require('./lib/check').check(dir); exec('du ' + dir); });\n")
+	f.Write("lib/check.js", "exports.check = (dir) => {};\n")
+	expectMention(t, notices(scanned(t, f, Request{Mode: Diff, Paths: []string{"lib"}})), "outside the named paths", "command-injection at a.js:2")
+
+	f.Remove("gone")
+	for _, path := range []string{"gone", "gone/a.js"} {
+		expect(t, fmt.Sprint(scanned(t, f, Request{Mode: Diff, Paths: []string{path}}).Coverage.FilesDeleted), "1")
+	}
+	expectMention(t, refusal(t, f, Request{Mode: Diff, Paths: []string{"gone/b.js"}}).Message, `cannot scan "gone/b.js"`)
+}
+
+func TestChangeThatExemptsFilesIsNamed(t *testing.T) {
+	f := gittest.NewRepo(t)
+	f.Commit(".gitignore", "old/\n")
+	f.Write("a.js", "// @generated\n"+prelude+flawed, "vendor/a.js", prelude+flawed, "tests/a.js", prelude+flawed)
+	expect(t, notices(scanned(t, f, diff)), "The change adds or edits vendor/a.js, left out as vendored; --include vendored scans such files. "+
+		"The change adds or edits a.js, left out as generated; --include generated scans such files. "+NothingLeft)
+
+	f.Commit()
+	f.Write("old/a.js", prelude+flawed, "own/.gitignore", "*", "own/a.js", prelude+flawed)
+	changed, err := Changed(t.Context(), Request{Mode: Diff, Dir: f.Dir})
+	expect(t, fmt.Sprint(changed, err), "true <nil>")
+	f.Write(".gitignore", "old/\nnew/\nlogs/\nb.js\nnode_modules\n", "new/sub/a.js", "", "logs/a.txt", "", "b.js", "", "node_modules/x/a.js", "")
+	expect(t, notices(scanned(t, f, diff)), "The change makes git ignore source in b.js, new, own/a.js, so that was not scanned.")
+}
+
+func TestPastedDiff(t *testing.T) {
+	f := gittest.NewRepo(t)
+	f.Commit("a.js", prelude+safe+safe)
+	f.Write("a.js", prelude+safe+safe+flawed, "new.js", prelude+another)
+	f.Git("add", "--all")
+	patch := f.Git("diff", "--cached")
+	padded := strings.NewReplacer(".js\n", ".js \n", "/dev/null\n", "/dev/null \n").Replace(patch) + "\n"
+	for text, want := range map[string]string{padded: "a.js:4 new.js:2", f.Git("diff", "--cached", "a.js"): "a.js:4"} {
+		result := scanned(t, f, Request{Mode: Stdin, Label: "x.diff", Content: []byte(text)})
+		expect(t, findings(result)+gaps(result), want)
+	}
+}

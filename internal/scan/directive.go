@@ -2,6 +2,7 @@ package scan
 
 import (
 	"bytes"
+	"slices"
 	"strings"
 	"unicode"
 
@@ -30,7 +31,7 @@ func hasMarker() question {
 }
 
 // directivesOf returns a file's directives by line. It masks content.
-func directivesOf(file string, content []byte) map[int][]directive {
+func directivesOf(file string, content []byte, isRule func(string) bool) map[int][]directive {
 	if !bytes.Contains(content, []byte(marker)) {
 		return nil
 	}
@@ -43,7 +44,7 @@ func directivesOf(file string, content []byte) map[int][]directive {
 			if _, arguments, has := strings.Cut(text, marker); has {
 				line, counted = line+strings.Count(source[counted:at], "\n"), at
 				if found[line] == nil {
-					found[line] = parseDirective(source, at, arguments)
+					found[line] = parseDirective(source, at, arguments, isRule)
 				}
 			}
 			at += len(text) + 1
@@ -53,7 +54,7 @@ func directivesOf(file string, content []byte) map[int][]directive {
 }
 
 // parseDirective reads what follows the marker in the comment text at an offset: one directive for each rule that it lists.
-func parseDirective(source string, at int, arguments string) []directive {
+func parseDirective(source string, at int, arguments string, isRule func(string) bool) []directive {
 	before := source[strings.LastIndexByte(source[:at], '\n')+1 : at]
 	d := directive{target: strings.TrimRight(squeeze(before), "#/*{<!-;")}
 	if d.trailing = d.target != ""; !d.trailing {
@@ -64,6 +65,10 @@ func parseDirective(source string, at int, arguments string) []directive {
 	words := strings.Fields(arguments)
 	if len(words) == 0 || strings.IndexFunc(arguments, unicode.IsSpace) != 0 {
 		return []directive{}
+	}
+	// After a comma and a space comes either another rule or the reason.
+	for len(words) > 1 && strings.HasSuffix(words[0], ",") && isRule(strings.TrimRight(strings.ToLower(words[1]), ":,")) {
+		words = slices.Replace(words, 0, 2, words[0]+words[1])
 	}
 	if reason := strings.Join(words[1:], " "); strings.ContainsFunc(reason, func(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }) {
 		d.reason = strings.TrimLeft(reason, "-–—: ")

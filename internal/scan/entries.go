@@ -2,10 +2,12 @@ package scan
 
 import (
 	"cmp"
+	"fmt"
 	"os"
 	"slices"
 	"strings"
 
+	"stile/internal/code"
 	"stile/internal/config"
 	"stile/internal/deps"
 	"stile/internal/finding"
@@ -14,16 +16,16 @@ import (
 
 // entries is the suppressions of a settings file, arranged for look-up.
 type entries struct {
-	byID      map[string][]config.Suppression
-	broad     []config.Suppression        // by rule or advisory
-	inherited map[config.Suppression]bool // those of the governing settings
-	matched   map[config.Suppression]bool // those that are about some finding, expired or not
+	byID      map[string][]config.Suppression // by the ID's stem
+	broad     []config.Suppression            // by rule or advisory
+	inherited map[config.Suppression]bool     // those of the governing settings
+	matched   map[config.Suppression]bool     // those that are about some finding, expired or not
 }
 
 func newEntries(s settings) entries {
 	e := entries{byID: map[string][]config.Suppression{}, inherited: map[config.Suppression]bool{}, matched: map[config.Suppression]bool{}}
 	for _, entry := range s.suppressions.Suppressions {
-		if id := strings.ToLower(entry.ID); id != "" {
+		if id := stem(strings.ToLower(entry.ID)); id != "" {
 			e.byID[id] = append(e.byID[id], entry)
 		} else {
 			e.broad = append(e.broad, entry)
@@ -35,9 +37,11 @@ func newEntries(s settings) entries {
 	return e
 }
 
+func stem(id string) string { return id[:min(len(id), finding.StemLength)] }
+
 // byEntry accepts a finding by the entry that covers it: an old one before one that the change adds.
 func (s *suppressor) byEntry(f finding.Finding) (accepted finding.Suppressed, found bool) {
-	for _, entry := range slices.Concat(s.byID[f.ID], s.broad) {
+	for _, entry := range slices.Concat(s.byID[stem(f.ID)], s.broad) {
 		// An ID survives a rename. The path keeps it from covering a copy in another file.
 		if !entry.Covers(&f) && (entry.ID == "" || s.exists(entry.Path)) {
 			continue
@@ -68,6 +72,8 @@ func (s *suppressor) noteEntries(sum part) {
 			if wholeProject || added || s.matched[entry] {
 				s.note("The suppression of %s in %s expired on %s, and no longer applies.", describe(entry), config.ProjectFile, entry.Expires)
 			}
+		case (added || wholeProject) && !s.matched[entry] && entry.ID == "" && entry.Rule != "" && !s.isRule(entry.Rule):
+			s.note("The suppression of %s in %s does nothing: %s.", describe(entry), config.ProjectFile, s.noSuchRule(entry.Rule))
 		case added && (entry.ID == "" || !s.matched[entry]):
 			until := ""
 			if entry.Expires != "" {
@@ -109,4 +115,26 @@ func checkOf(rule string) Check {
 func describe(entry config.Suppression) string {
 	what := strings.Join(strings.Fields(entry.Advisory+" "+entry.Rule+" "+entry.ID), " ")
 	return what + " (" + cmp.Or(entry.Path, "anywhere") + ")"
+}
+
+// ruleIDs lists the rules of all checks and of the project.
+func (j *job) ruleIDs() []string {
+	ids := []string{deps.RuleVulnerable, deps.RuleMalicious}
+	rules, _ := code.Rules(j.settings.threatModel) // the threat model was checked as it was read
+	for _, r := range rules {
+		ids = append(ids, r.ID)
+	}
+	for _, r := range secrets.Rules() {
+		ids = append(ids, r.ID)
+	}
+	return ids
+}
+
+func (s *suppressor) isRule(id string) bool { return slices.Contains(s.rules(), id) }
+
+func (s *suppressor) noSuchRule(id string) string {
+	if near, ok := config.Nearest(id, s.rules()); ok {
+		return fmt.Sprintf("there is no rule %q, but there is %q", id, near)
+	}
+	return fmt.Sprintf("there is no rule %q", id)
 }

@@ -71,11 +71,11 @@ func TestPathsInSeveralProjects(t *testing.T) {
 
 func TestUncheckedSourceIsAGap(t *testing.T) {
 	f := gittest.NewRepo(t)
-	f.Write("a.RB", "", "bin/run", "#!/bin/sh\n", "page.html", "<p>{{ name }}</p>", "big.js", strings.Repeat("\n", 3<<20), "binary.py", "\x00",
+	f.Write("a.RB", "", "a.wsgi", "", "bin/run", "#!/bin/sh\n", "page.html", "<p>{{ name }}</p>", "big.js", strings.Repeat("\n", 3<<20), "binary.py", "\x00",
 		"LICENSE", "text", "plain.html", "<p>text</p>", "logo.png", "\x00", "data.json", "{}", "README.md", "")
 	f.Git("init", "nested")
 	result := scanned(t, f, Request{})
-	expect(t, gaps(result), "a.RB big.js bin/run binary.py nested page.html")
+	expect(t, gaps(result), "a.RB a.wsgi big.js bin/run binary.py nested page.html")
 	for _, gap := range result.Coverage.Gaps {
 		if gap.Failed || result.Coverage.Complete {
 			t.Errorf("%+v in %+v", gap, result.Coverage)
@@ -160,4 +160,21 @@ func TestGeneratedByContent(t *testing.T) {
 			t.Errorf("%.60q: got %v", content, got)
 		}
 	}
+}
+
+func TestMarkupThatHoldsCode(t *testing.T) {
+	for markup, want := range map[string]bool{
+		"<SCRIPT defer>\nrun()</script>": true, `<a onClick="run()">`: true, `<a href="javascript:run()">`: true, "<p>{% if a %}": true,
+		`<script type="module" src="a.js"> </script>`: false, "<p>carry on = fine</p>": false,
+	} {
+		if holdsCode([]byte(markup)) != want {
+			t.Errorf("%s: want %v", markup, want)
+		}
+	}
+}
+
+func TestMisspeltSettingsFileIsNamed(t *testing.T) {
+	f := gittest.NewFolder(t)
+	f.Write(".stile.yml", "exclude: [a.js]")
+	expectMention(t, notices(scanned(t, f, Request{})), ".stile.yml is not read")
 }

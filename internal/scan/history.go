@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 
+	"stile/internal/finding"
 	"stile/internal/secrets"
 	"stile/internal/workspace"
 )
@@ -58,7 +59,7 @@ func (j *job) addHistory(ctx context.Context, p *part, leaks []leak) error {
 		}
 	}
 	for _, m := range j.newSinceBase(ctx, gone) {
-		f := secretFinding(m.Match, secretID(m.Match, 0), m.Path, m.Range)
+		f := secretFinding(m.Match, finding.Identify([]finding.Identity{{Key: m.Fingerprint}})[0], m.Path, m.Range)
 		f.Commit, f.OnlyInHistory = m.Commit.String(), true
 		p.findings = append(p.findings, f)
 	}

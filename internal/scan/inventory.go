@@ -46,11 +46,12 @@ func (j *job) stockOfSubject(ctx context.Context, s *workspace.Snapshot) (manife
 			own[p.Path] = true
 		}
 	}
+	isOwn := func(p manifest.Package) bool { return own[p.Path] }
 	return manifest.Inventory{
-		Packages: filter(all.Packages, func(p manifest.Package) bool { return own[p.Path] }),
-		Gaps:     filter(all.Gaps, func(g finding.Gap) bool { return own[g.Path] }),
-		Files:    filter(all.Files, func(path string) bool { return own[path] }),
-		Notices:  alone.Notices,
+		Packages: filter(all.Packages, isOwn), Unversioned: filter(all.Unversioned, isOwn),
+		Gaps:    filter(all.Gaps, func(g finding.Gap) bool { return own[g.Path] }),
+		Files:   filter(all.Files, func(path string) bool { return own[path] }),
+		Notices: alone.Notices,
 	}, err
 }
 

@@ -81,7 +81,7 @@ func (j *job) check(ctx context.Context) (outcome, error) {
 	o := outcome{matched: sum.matched, ranCode: len(checks) > 0 && checks[0].name == Code}
 	o.Coverage, o.analysed = j.coverage(ctx, sum)
 	o.Findings, o.Suppressed = j.suppress(ctx, sum)
-	o.Notices = slices.Concat(j.settings.notices, sum.notices, j.notices, j.noticesOfAbsence())
+	o.Notices = slices.Concat(j.settings.notices, sum.notices, j.notices, j.noticesOfExemption(sum), j.noticesOfHiding(ctx), j.noticesOfAbsence())
 	return o, ctx.Err()
 }
 
@@ -104,6 +104,13 @@ func (j *job) prepare(ctx context.Context) error {
 	}
 	j.removed = slices.DeleteFunc(j.removed, func(f workspace.File) bool { return !j.named.Holds(f.Path) })
 	j.subject = filter(files, j.isNamed)
+	for _, p := range j.absent {
+		relative, _ := relativeTo(j.root, p.path)
+		holds := func(f workspace.File) bool { return workspace.NewPathSet(relative).Holds(f.Path) }
+		if !slices.ContainsFunc(j.base.Files, holds) && !slices.ContainsFunc(j.head.Files, holds) {
+			return cannotStart(ctx, p.absence)
+		}
+	}
 	return nil
 }
 

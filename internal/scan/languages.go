@@ -3,9 +3,14 @@ package scan
 import (
 	"bytes"
 	"path"
+	"regexp"
 	"slices"
 	"strings"
 	"sync"
+
+	"stile/internal/code"
+	"stile/internal/config"
+	"stile/internal/deps/manifest"
 )
 
 // otherLanguages names, by extension, the source that no check reads.
@@ -18,7 +23,7 @@ var otherLanguages = sync.OnceValue(func() map[string]string {
 		"Haskell": "hs", "Julia": "jl", "Jupyter notebook": "ipynb", "Kotlin": "kt kts", "Lua": "lua", "Nim": "nim",
 		"Objective-C": "m mm", "OCaml": "ml", "Perl": "pl pm cgi", "PHP": "php phtml", "PowerShell": "ps1 psm1",
 		"R": "r", "Ruby": "rb rake", "Rust": "rs", "Scala": "scala", "shell": "sh bash zsh ksh fish", "Solidity": "sol",
-		"Svelte": "svelte", "Swift": "swift", "Tcl": "tcl", "Visual Basic": "vb vbs", "Vue": "vue", "Zig": "zig",
+		"Svelte": "svelte", "Swift": "swift", "Tcl": "tcl", "Visual Basic": "vb vbs", "Vue": "vue", "WSGI script": "wsgi", "Zig": "zig",
 		"template": "asp aspx cshtml razor eex heex ejs erb ftl ftlh gohtml gotmpl haml handlebars hbs j2 jade jinja jinja2 " +
 			"jsp jspx liquid mako mustache njk pug slim templ tmpl tpl twig vm",
 	} {
@@ -67,9 +72,29 @@ func isData(file string) bool {
 		path.Ext(name))
 }
 
+// scriptAttribute matches an event handler, or a script as a link.
+var scriptAttribute = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\son[a-z]+\s*=|=\s*["']?javascript:`) })
+
 func holdsCode(markup []byte) bool {
-	lower := bytes.ToLower(markup)
-	return slices.ContainsFunc([]string{"<script>", "<script type", "<script nonce", "{{", "{%", "<%", "<?php", "${", "#{", " th:"}, func(mark string) bool {
-		return bytes.Contains(lower, []byte(mark))
-	})
+	lower := strings.ToLower(string(markup))
+	if slices.ContainsFunc([]string{"{{", "{%", "<%", "<?php", "${", "#{", " th:"}, func(mark string) bool { return strings.Contains(lower, mark) }) {
+		return true
+	}
+	for element := range strings.SplitSeq(lower, "<") {
+		tag, body, _ := strings.Cut(element, ">")
+		mayScript := strings.Contains(tag, "on") || strings.Contains(tag, "javascript:") // spares most tags the slower test
+		if strings.HasPrefix(tag, "script") && strings.TrimSpace(body) != "" || mayScript && scriptAttribute().MatchString(tag) {
+			return true
+		}
+	}
+	return false
+}
+
+func isSourceName(file string) bool {
+	return code.IsSource(file) || otherLanguages()[strings.ToLower(path.Ext(file))] != ""
+}
+
+// IsInput reports whether a file's name says that it is source of any language, a manifest or Stile's settings.
+func IsInput(file string) bool {
+	return isSourceName(file) || code.Wants(file) || manifest.Wants(file) || path.Base(file) == config.ProjectFile
 }

@@ -31,6 +31,16 @@ func surplus[T any, K comparable](items, others []T, key func(T) K) []T {
 	})
 }
 
+// distinct keeps the first of equal items.
+func distinct[T comparable](items []T) []T {
+	seen := map[T]bool{}
+	return filter(items, func(item T) bool {
+		first := !seen[item]
+		seen[item] = true
+		return first
+	})
+}
+
 func inSorted(paths []string, path string) bool {
 	_, found := slices.BinarySearch(paths, path)
 	return found

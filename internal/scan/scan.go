@@ -19,6 +19,7 @@ import (
 const (
 	NothingChanged = "The change touches no file that needs a check, so nothing was scanned."
 	NothingFound   = "There is no file to check here, so nothing was scanned."
+	NothingLeft    = "Every file to check is left out, so nothing was scanned."
 )
 
 // maxAttempts bounds how often a scan starts again because a file changed under it.
@@ -59,7 +60,7 @@ func Changed(ctx context.Context, r Request) (bool, error) {
 	if err := j.prepare(ctx); err != nil {
 		return false, err
 	}
-	if j.settings.edited || len(j.neededChecks()) > 0 {
+	if j.settings.edited || len(j.neededChecks()) > 0 || j.noticesOfHiding(ctx) != nil {
 		return true, nil
 	}
 	coverage, _ := j.coverage(ctx, part{})
@@ -138,7 +139,7 @@ func (o *outcome) add(part outcome, rewrite func(string) string) {
 	o.Coverage.FilesDeleted += part.Coverage.FilesDeleted
 	o.Coverage.PackagesScanned += part.Coverage.PackagesScanned
 	o.Coverage.CommitsScanned += part.Coverage.CommitsScanned
-	o.Notices = append(o.Notices, surplus(part.Notices, o.Notices, func(notice string) string { return notice })...)
+	o.Notices = append(o.Notices, part.Notices...)
 	o.matched = append(o.matched, part.matched...)
 	o.ranCode = o.ranCode || part.ranCode
 }
@@ -173,9 +174,11 @@ func (o *outcome) finish(r Request) finding.Result {
 		o.noteUntrusted(r)
 	}
 	result := o.tidy()
-	if c := result.Coverage; IsEmpty(&result) && c.Complete && c.LeftOut == (finding.LeftOut{}) {
+	if c := result.Coverage; IsEmpty(&result) && c.Complete {
 		notice := NothingFound
-		if r.readsGit() || r.isPatch() {
+		if c.LeftOut != (finding.LeftOut{}) {
+			notice = NothingLeft
+		} else if r.readsGit() || r.isPatch() {
 			notice = NothingChanged
 		}
 		result.Notices = append(result.Notices, notice)
@@ -199,6 +202,7 @@ func (o *outcome) tidy() finding.Result {
 	})
 	o.Coverage.Gaps = slices.Compact(o.Coverage.Gaps) // several checks may miss a file for one reason
 	o.Coverage.FilesScanned, o.Coverage.Complete = len(o.analysed), len(o.Coverage.Gaps) == 0
+	o.Notices = notNull(distinct(o.Notices))
 	maskProse(&o.Result)
 	return o.Result
 }

@@ -2,10 +2,7 @@ package scan
 
 import (
 	"context"
-	"crypto/sha256"
-	"fmt"
 	"slices"
-	"strings"
 
 	"stile/internal/finding"
 	"stile/internal/secrets"
@@ -120,37 +117,22 @@ type leakAt struct {
 	offset int
 }
 
-// identifyLeaks gives IDs to the leaks of some searched files. Copies of one secret are
-// numbered through the whole tree, so that every kind of scan agrees: first those that
-// a plain scan reports, then the others, each in order of path.
+// identifyLeaks gives IDs to the leaks of some searched files. An ID depends on
+// whether another file has a copy, so the rest of the tree is searched too.
 func (j *job) identifyLeaks(ctx context.Context, files []workspace.File, searches []search) map[leakAt]string {
 	around := filter(j.head.Files, func(f workspace.File) bool { return !f.Sparse && !holds(files, f.Path) && j.isSearched(f) })
-	searches = slices.Concat(searches, j.searchFiles(ctx, j.memo(secretsAroundMemo), j.head, around))
-	plain := newClassifier(workspace.NewPathSet(""), Include{}, j.settings.Project)
-	var groups [2][]leak
-	for _, s := range searches {
+	var places []leakAt
+	var identities []finding.Identity
+	for _, s := range slices.Concat(searches, j.searchFiles(ctx, j.memo(secretsAroundMemo), j.head, around)) {
 		for _, l := range s.Leaks {
-			if isReportable(l.Match, plain.classOf(l.path, s)) {
-				groups[0] = append(groups[0], l)
-			} else {
-				groups[1] = append(groups[1], l)
-			}
+			places, identities = append(places, leakAt{l.path, l.Start}), append(identities, finding.Identity{Key: l.Fingerprint, Path: l.path})
 		}
 	}
-	ids, copies := map[leakAt]string{}, map[string]int{}
-	for _, group := range groups {
-		slices.SortStableFunc(group, func(a, b leak) int { return strings.Compare(a.path, b.path) })
-		for _, l := range group {
-			ids[leakAt{l.path, l.Start}] = secretID(l.Match, copies[l.Fingerprint])
-			copies[l.Fingerprint]++
-		}
+	ids := map[leakAt]string{}
+	for i, id := range finding.Identify(identities) {
+		ids[places[i]] = id
 	}
 	return ids
-}
-
-func secretID(m secrets.Match, number int) string {
-	hash := sha256.Sum256(fmt.Appendf(nil, "secret\x00%s\x00%d", m.Fingerprint, number))
-	return fmt.Sprintf("%x", hash[:8])
 }
 
 func secretFinding(m secrets.Match, id, path string, at finding.Range) finding.Finding {

@@ -103,10 +103,12 @@ func TestSecretKeepsItsID(t *testing.T) {
 	f.Write("m.env", key)
 	id := scanned(t, f, Request{}).Findings[0].ID
 	f.Remove("m.env")
-	f.Write("sub/b.env", "\n"+key, "z.env", key)
+	f.Write("sub/b.env", "\n"+key)
+	expect(t, ids(scanned(t, f, Request{})), "sub/b.env="+id)
+	f.Write("z.env", key)
 	result := scanned(t, f, Request{})
-	if expect(t, result.Findings[0].ID, id); result.Findings[1].ID == id {
-		t.Error("two findings share an ID")
+	if a, b := result.Findings[0].ID, result.Findings[1].ID; a == b || !finding.SameStem(a, id) || !finding.SameStem(b, id) {
+		t.Errorf("%s was copied as %s and %s", id, a, b)
 	}
 	expect(t, ids(scanned(t, f, Request{Paths: []string{"z.env"}})), "z.env="+result.Findings[1].ID)
 }

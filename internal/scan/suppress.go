@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"sync"
 
 	"stile/internal/code"
 	"stile/internal/finding"
@@ -21,6 +22,7 @@ type suppressor struct {
 	added      map[directive]bool             // by the change
 	applied    map[ruleAt]bool                // the places of the directives that cover a finding
 	flagged    map[ruleAt]bool
+	rules      func() []string // loaded only for a suppression that needs explaining
 }
 
 type ruleAt struct {
@@ -45,9 +47,7 @@ func (j *job) suppress(ctx context.Context, sum part) (kept []finding.Finding, a
 		}
 	}
 	for _, a := range accepted {
-		if a.AddedByChange {
-			s.note(SuppressedByChange+"%s %s at %s:%d: %q", a.Rule, a.ID, a.Path, a.Range.Start.Line, a.Reason)
-		}
+		s.noteAccepted(a)
 	}
 	for _, d := range order {
 		s.noteIdleComment(d, places[d])
@@ -56,9 +56,21 @@ func (j *job) suppress(ctx context.Context, sum part) (kept []finding.Finding, a
 	return kept, accepted
 }
 
+// noteAccepted tells of a suppression that the change adds, and of new data that reaches
+// a finding whose old suppression was written for it alone, and for other data.
+func (s *suppressor) noteAccepted(a finding.Suppressed) {
+	switch {
+	case a.AddedByChange:
+		s.note(SuppressedByChange+"%s %s at %s:%d: %q", a.Rule, a.ID, a.Path, a.Range.Start.Line, a.Reason)
+	case s.base != nil && len(a.Trace) > 0 && (a.InSource || s.byID[stem(a.ID)] != nil):
+		s.note("The change adds a flow from %s:%d into the suppressed %s at %s:%d. Check that its reason still holds: %q",
+			a.Trace[0].Path, a.Trace[0].Line, a.Rule, a.Path, a.Range.Start.Line, a.Reason)
+	}
+}
+
 func newSuppressor(j *job, findings []finding.Finding) *suppressor {
 	s := &suppressor{
-		job: j, entries: newEntries(j.settings), directives: map[string]map[int][]directive{},
+		job: j, rules: sync.OnceValue(j.ruleIDs), entries: newEntries(j.settings), directives: map[string]map[int][]directive{},
 		added: map[directive]bool{}, applied: map[ruleAt]bool{}, flagged: map[ruleAt]bool{},
 	}
 	for _, f := range findings {
@@ -78,6 +90,8 @@ func (s *suppressor) byComment(ctx context.Context, f finding.Finding) (finding.
 			// A comment after code may be meant for a flaw on its own line, which in a change may be an old one.
 			spokenFor := line == above && d.trailing && (f.Kind != finding.Code || s.flagged[ruleAt{f.Rule, f.Path, line}] || s.base != nil && !s.added[d])
 			switch {
+			case d.rule != f.Rule && !s.isRule(d.rule):
+				s.noteUnknownRule(ruleAt{d.rule, f.Path, line})
 			case d.rule != f.Rule || spokenFor:
 			case d.reason == "":
 				s.note("The comment at %s:%d suppresses nothing, because it gives no reason: write `%s %s REASON`.", f.Path, line, marker, f.Rule)
@@ -94,7 +108,7 @@ func (s *suppressor) directivesIn(ctx context.Context, path string) map[int][]di
 	byLine, known := s.directives[path]
 	if f, found := s.head.Find(path); found && !known {
 		if s.ask(ctx, hasMarker(), f) != "" {
-			byLine = directivesOf(path, s.text(ctx, s.head, f))
+			byLine = directivesOf(path, s.text(ctx, s.head, f), s.isRule)
 		}
 		s.directives[path] = byLine
 	}
@@ -102,9 +116,11 @@ func (s *suppressor) directivesIn(ctx context.Context, path string) map[int][]di
 }
 
 func (s *suppressor) note(format string, args ...any) {
-	if notice := fmt.Sprintf(format, args...); len(s.notices) == 0 || s.notices[len(s.notices)-1] != notice {
-		s.notices = append(s.notices, notice)
-	}
+	s.notices = append(s.notices, fmt.Sprintf(format, args...))
+}
+
+func (s *suppressor) noteUnknownRule(at ruleAt) {
+	s.note("The comment at %s:%d suppresses nothing: %s.", at.path, at.line, s.noSuchRule(at.rule))
 }
 
 // findAddedComments returns the directives that a change has more of than its base, wherever they moved, and their places.
@@ -144,7 +160,7 @@ func (s *suppressor) countInBase(ctx context.Context) map[directive]int {
 	counts := map[directive]int{}
 	for _, f := range slices.Concat(s.subject, s.removed) {
 		if before, found := s.base.Find(f.Path); found && s.judges(f.Path) {
-			for _, directives := range directivesOf(f.Path, s.text(ctx, s.base, before)) {
+			for _, directives := range directivesOf(f.Path, s.text(ctx, s.base, before), s.isRule) {
 				for _, d := range directives {
 					counts[d]++
 				}
@@ -158,7 +174,9 @@ func (s *suppressor) countInBase(ctx context.Context) map[directive]int {
 func (s *suppressor) noteIdleComment(d directive, places []ruleAt) {
 	var idle []string
 	for _, at := range places {
-		if !s.applied[at] {
+		if !s.isRule(at.rule) {
+			s.noteUnknownRule(at)
+		} else if !s.applied[at] {
 			idle = append(idle, fmt.Sprintf("%s:%d", at.path, at.line))
 		}
 	}

@@ -47,7 +47,7 @@ func TestCommentsAreToldFromStrings(t *testing.T) {
 		{"a.ts", "r = /[/`]\\//; // @\nq = a / b; // @\nu = 'http://x @'", "[1 2]"},
 		{"a.jsx", "<p>don't</p>\n{/* @ */}", "[2]"},
 	} {
-		directives := directivesOf(test.file, []byte(strings.ReplaceAll(test.source, "@", "stile:ignore xss why")))
+		directives := directivesOf(test.file, []byte(strings.ReplaceAll(test.source, "@", "stile:ignore xss why")), func(string) bool { return false })
 		expect(t, test.file+fmt.Sprint(slices.Sorted(maps.Keys(directives))), test.file+test.lines)
 	}
 }
@@ -62,7 +62,7 @@ func TestDirectivesOfAnyTextLieOnLinesThatHaveOne(t *testing.T) {
 		}
 		lines := strings.Split(source.String(), "\n")
 		for _, file := range []string{"a.py", "a.go", "a.java", "a.js"} {
-			for line := range directivesOf(file, []byte(source.String())) {
+			for line := range directivesOf(file, []byte(source.String()), func(string) bool { return true }) {
 				expectMention(t, lines[line-1], marker)
 			}
 		}
@@ -77,7 +77,8 @@ func TestCommentsThatAChangeAddsAreShown(t *testing.T) {
 	f.Remove("a.js")
 	f.Write("renamed.js", prelude+safe+kept, "web/a.js", caller)
 	result := scanned(t, f, diff)
-	expect(t, findings(result)+suppressed(result)+notices(result), "lib/run.js:2=old")
+	expect(t, findings(result)+suppressed(result), "lib/run.js:2=old")
+	expect(t, notices(result), `The change adds a flow from web/a.js:3 into the suppressed command-injection at lib/run.js:2. Check that its reason still holds: "old"`)
 
 	f.Write("b.js", prelude+ignore+"for an old flaw\n"+another+ignore+"new\n"+strings.ReplaceAll(another, "cat", "rm"))
 	result = scanned(t, f, diff)
@@ -112,4 +113,22 @@ func TestSuppressionEntries(t *testing.T) {
 	result = scanned(t, f, Request{})
 	expect(t, findings(result), "renamed.js:2")
 	expectMention(t, notices(result), id, "matches no finding")
+}
+
+func TestEntryOutlivesACopyOfItsFlaw(t *testing.T) {
+	f := gittest.NewRepo(t)
+	f.Write("z.js", prelude+flawed)
+	f.Commit(".stile.yaml", "suppressions: {id: "+scanned(t, f, Request{}).Findings[0].ID+", path: z.js, reason: ok}")
+	f.Write("a.js", prelude+flawed)
+	result := scanned(t, f, Request{})
+	expect(t, findings(result)+" "+suppressed(result)+notices(result), "a.js:2 z.js:2=ok")
+}
+
+func TestRulesOfASuppressionAreReadWithCare(t *testing.T) {
+	f := gittest.NewFolder(t)
+	f.Write(".stile.yaml", "suppressions: {rule: sql-injektion, reason: ok}",
+		"a.js", prelude+"// stile:ignore xss, command-injection, both are fine\n"+flawed+"// stile:ignore comand-injection fine\n"+another)
+	result := scanned(t, f, Request{})
+	expect(t, findings(result)+" "+suppressed(result), "a.js:5 a.js:3=both are fine")
+	expectMention(t, notices(result), `a.js:4 suppresses nothing: there is no rule "comand-injection", but there is "command-injection"`, `no rule "sql-injektion"`)
 }

@@ -25,6 +25,8 @@ type target struct {
 	loose bool
 	// dir is the request's folder below root, for submitted text.
 	dir string
+	// absent are the named paths that are not on disk. A change may have deleted them.
+	absent []place
 }
 
 // ProjectRoot returns the folder whose settings govern a file or folder: its
@@ -53,10 +55,11 @@ func projectOf(dir string) string {
 	}
 }
 
-// place is the real, absolute path of a file or folder that exists.
+// place is the real, absolute path of a file or folder.
 type place struct {
 	path     string
 	isFolder bool
+	absence  error // nil if it exists
 }
 
 func (p place) folder() string {
@@ -80,12 +83,21 @@ func locate(dir, typed string) (place, error) {
 		info, err = os.Stat(resolved)
 	}
 	if err == nil {
-		return place{resolved, info.IsDir()}, nil
+		return place{path: resolved, isFolder: info.IsDir()}, nil
 	}
 	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
 		err = pathErr.Err
 	}
 	return place{}, fmt.Errorf("cannot scan %q: %w", typed, err)
+}
+
+// spell returns the real, absolute path that something absent would have.
+func spell(dir, typed string) string {
+	typed = filepath.Clean(typed)
+	if p, err := locate(dir, typed); err == nil || filepath.Dir(typed) == typed {
+		return p.path
+	}
+	return filepath.Join(spell(dir, filepath.Dir(typed)), filepath.Base(typed))
 }
 
 // resolve returns the folder that the result's paths are relative to, and at least one target.
@@ -97,6 +109,9 @@ func resolve(r Request) (root string, targets []target, err error) {
 	var places []place
 	for _, typed := range r.Paths {
 		p, err := locate(dir.path, typed)
+		if errors.Is(err, fs.ErrNotExist) && r.readsGit() {
+			p, err = place{path: spell(dir.path, typed), absence: err}, nil
+		}
 		if err != nil {
 			return "", nil, err
 		}
@@ -131,14 +146,16 @@ func changeTarget(dir place, places []place) (target, error) {
 		return target{}, &StartError{Message: first.path + " is not in a git repository, so it has no change to scan", NoRepository: true}
 	}
 	if len(places) == 0 {
-		places = []place{{repo.Top, true}}
+		places = []place{{path: repo.Top, isFolder: true}}
 	}
 	for _, p := range places {
 		if other := git.Find(p.folder()); other == nil || other.Top != repo.Top {
 			return target{}, fmt.Errorf("%s is not part of the repository %s; scan one repository's change at a time", p.path, repo.Top)
 		}
 	}
-	return newTarget(repo.Top, places), nil
+	t := newTarget(repo.Top, places)
+	t.absent = filter(places, func(p place) bool { return p.absence != nil })
+	return t, nil
 }
 
 func (r Request) isPatch() bool {

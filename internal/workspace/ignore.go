@@ -22,7 +22,10 @@ type ignorePattern struct {
 // readIgnoreFile returns a file's patterns. Git treats one that it cannot read as empty.
 func readIgnoreFile(file string) []ignorePattern {
 	content, _ := readFile(file, MaxSourceSize)
-	var patterns []ignorePattern
+	return parseIgnoreFile(content)
+}
+
+func parseIgnoreFile(content []byte) (patterns []ignorePattern) {
 	for line := range strings.Lines(strings.TrimPrefix(string(content), "\uFEFF")) {
 		if p, ok := parseIgnorePattern(line); ok {
 			patterns = append(patterns, p)

@@ -58,6 +58,7 @@ func parsePatch(raw []byte, dir string) ([]*edit, error) {
 	if err != nil {
 		return nil, err
 	}
+	patch = mend(patch)
 	files, _, err := gitdiff.Parse(bytes.NewReader(patch))
 	switch {
 	case err != nil:
@@ -86,6 +87,20 @@ func parsePatch(raw []byte, dir string) ([]*edit, error) {
 		latest[file.NewName] = e
 	}
 	return edits, nil
+}
+
+// mend undoes what pasting does to a diff: it ends the last line, and trims the lines that name files.
+func mend(patch []byte) []byte {
+	lines := strings.Split(strings.TrimSuffix(string(patch), "\n"), "\n")
+	starts := func(i int, prefix string) bool { return i < len(lines) && strings.HasPrefix(lines[i], prefix) }
+	inHeader := false
+	for i, line := range lines {
+		opens := starts(i, "diff --git ") || starts(i, "--- ") && starts(i+1, "+++ ") && starts(i+2, "@@ ")
+		if inHeader = opens || inHeader && !starts(i, "@@ "); inHeader {
+			lines[i] = strings.TrimRight(line, " ")
+		}
+	}
+	return []byte(strings.Join(lines, "\n") + "\n")
 }
 
 // possiblePaths returns what a name in a diff may mean. Only git's format says whether it has a prefix such as b/.

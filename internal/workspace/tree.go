@@ -99,6 +99,7 @@ type visit struct {
 	folder   *folder
 	files    []File
 	children []*visit
+	ignored  []ignoredPath
 
 	unwalked bool
 }
@@ -130,6 +131,8 @@ func (w *walker) folder(ctx context.Context, v *visit) {
 		case indexed != nil || w.Named[e.path] || !v.git.ignores(e.path, false):
 			v.files = append(v.files, File{Path: e.path, Kind: e.kind}) // within its capacity, so that it never moves
 			w.identify(&v.files[len(v.files)-1], e, indexed)
+		default:
+			v.ignored = append(v.ignored, ignoredPath{path: e.path})
 		}
 	}
 	w.files.Add(int64(len(v.files)))
@@ -177,6 +180,7 @@ func (w *walker) descend(ctx context.Context, v *visit, dir string) {
 	}
 	name := path.Base(dir)
 	if !w.route[dir] && !child.git.tracksAny() && (holdsNoSource(name) || child.git.ignored()) {
+		v.ignored = append(v.ignored, ignoredPath{dir, true})
 		return
 	}
 	v.children = append(v.children, child)
@@ -265,6 +269,7 @@ func (v *visit) collect(s *Snapshot) {
 	if v.unwalked {
 		s.Unwalked = append(s.Unwalked, v.dir)
 	}
+	s.ignored = append(s.ignored, v.ignored...)
 	files := v.files
 	for _, child := range v.children {
 		prefix := child.dir + "/"

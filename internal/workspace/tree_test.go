@@ -226,11 +226,11 @@ func read(t *testing.T, s *Snapshot, path string) string {
 func TestTextIsDecoded(t *testing.T) {
 	f := gittest.NewFolder(t)
 	for raw, want := range map[string]string{
-		"\uFEFFé\r\nb\rc":                  "é\nb\nc",
-		"\xff\xfe\xe9\x00\r\x00\n\x00":     "é\n",
-		"\xfe\xff\x00\xe9\x00\n":           "é\n",
-		"caf\xe9":                          "caf\uFFFD",
-		"a\x00b":                           "[" + ErrBinary.Error() + "]",
+		"\uFEFFé\r\nb\rc":                    "é\nb\nc",
+		"\xff\xfe\xe9\x00\r\x00\n\x00":       "é\n",
+		"\xfe\xff\x00\xe9\x00\n":             "é\n",
+		"caf\xe9":                            "caf\uFFFD",
+		"a\x00b":                             "[" + ErrBinary.Error() + "]",
 		strings.Repeat("a", MaxSourceSize+1): "[larger than 2 MiB]",
 	} {
 		f.Write("a.py", raw)

@@ -93,6 +93,7 @@ type Snapshot struct {
 	// Unwalked are the folders of installed dependencies that were not looked into, sorted.
 	Unwalked []string
 
+	ignored   []ignoredPath
 	workspace *Workspace
 	texts     map[string]text // of files inMemory
 }

@@ -16,14 +16,14 @@ type Builder struct {
 	bindings map[string]int32 // name to its innermost entry in declared, plus one
 	declared []binding
 	scopes   []int // where each open scope starts in declared
-	order []declaration
+	order    []declaration
 	imported map[string]bool
 }
 
 // declaration is a function or a class.
 type declaration struct {
-fn *Func
-class *Class
+	fn    *Func
+	class *Class
 }
 
 type binding struct {

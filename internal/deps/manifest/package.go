@@ -125,22 +125,28 @@ func (p Package) PURL() string {
 // Inventory is the packages of some files, and what could not be learnt from them.
 type Inventory struct {
 	Packages []Package
-	Gaps     []finding.Gap
-	Notices  []string
+	// Unversioned are the packages of a registry whose version is not known. Each is also in a gap.
+	Unversioned []Package
+	Gaps        []finding.Gap
+	Notices     []string
 	// Files are those that were read.
 	Files []string
 }
 
 // Sort puts the packages in order, and merges those that one file names more than once.
 func (inv *Inventory) Sort() {
-	slices.SortStableFunc(inv.Packages, func(a, b Package) int {
+	inv.Packages, inv.Unversioned = sortPackages(inv.Packages), sortPackages(inv.Unversioned)
+}
+
+func sortPackages(packages []Package) []Package {
+	slices.SortStableFunc(packages, func(a, b Package) int {
 		if order := compareIdentity(a, b); order != 0 {
 			return order
 		}
 		return cmp.Compare(a.Line, b.Line)
 	})
-	merged := inv.Packages[:0]
-	for _, p := range inv.Packages {
+	merged := packages[:0]
+	for _, p := range packages {
 		if len(merged) == 0 || compareIdentity(merged[len(merged)-1], p) != 0 {
 			merged = append(merged, p)
 			continue
@@ -152,7 +158,7 @@ func (inv *Inventory) Sort() {
 		}
 		first.Dev = dev
 	}
-	inv.Packages = merged
+	return merged
 }
 
 func compareIdentity(a, b Package) int {

@@ -199,6 +199,8 @@ func (r *reader) reportStale(ecosystem string, manager Manager, file string, d d
 	r.gap(file).add(notLocked, d.dependency)
 	if d.version != "" && d.source == registry {
 		r.reportDeclared(ecosystem, manager, file, d)
+	} else if d.source == registry {
+		r.noteUnversioned(Package{Ecosystem: ecosystem, Path: file, Direct: Direct, Manager: manager, Manifest: file}, d.dependency)
 	}
 }
 
@@ -216,6 +218,7 @@ func (r *reader) report(p Package, d dependency) {
 		r.gap(p.Path).add(notUnderstood, d)
 	case d.version == "":
 		r.gap(p.Path).add(noVersion, d)
+		r.noteUnversioned(p, d)
 	default:
 		p.Name, p.Version, p.Line, p.Dev = d.name, d.version, d.line, d.dev
 		if !strings.EqualFold(d.alias, d.name) {
@@ -223,4 +226,9 @@ func (r *reader) report(p Package, d dependency) {
 		}
 		r.inventory.Packages = append(r.inventory.Packages, p)
 	}
+}
+
+func (r *reader) noteUnversioned(p Package, d dependency) {
+	p.Name, p.Line, p.Dev = d.name, d.line, d.dev
+	r.inventory.Unversioned = append(r.inventory.Unversioned, p)
 }

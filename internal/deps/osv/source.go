@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"io/fs"
 	"net/http"
 	"net/url"
 	"os"
@@ -102,6 +103,15 @@ func openRegular(path string) (*os.File, int64, error) {
 	return file, info.Size(), nil
 }
 
+// refusal is an HTTP status other than OK. A 404 is an fs.ErrNotExist, as in a mirror on disk.
+type refusal int
+
+func (r refusal) Error() string {
+	return fmt.Sprintf("the server answered %d %s", int(r), http.StatusText(int(r)))
+}
+
+func (r refusal) Is(target error) bool { return r == http.StatusNotFound && target == fs.ErrNotExist }
+
 func (s source) get(ctx context.Context, name string) (io.ReadCloser, int64, error) {
 	ctx, cancel := context.WithCancelCause(ctx)
 	body := &watchedBody{ReadCloser: http.NoBody, ctx: ctx, cancel: cancel, patience: s.patience}
@@ -114,7 +124,7 @@ func (s source) get(ctx context.Context, name string) (io.ReadCloser, int64, err
 		if response.StatusCode == http.StatusOK {
 			return body, response.ContentLength, nil
 		}
-		err = fmt.Errorf("the server answered %d %s", response.StatusCode, http.StatusText(response.StatusCode))
+		err = refusal(response.StatusCode)
 	}
 	defer body.Close()
 	// The wrapper repeats the URL, with its query.
