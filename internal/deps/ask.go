@@ -9,6 +9,7 @@ import (
 	"stile/internal/deps/manifest"
 	"stile/internal/deps/osv"
 	"stile/internal/finding"
+	"stile/internal/multiset"
 )
 
 // Verdict is an answer in one word.
@@ -127,7 +128,7 @@ func (a *Answer) warnOfMalice(h *history, p manifest.Package) string {
 			listed = append(listed, record.Versions...)
 		}
 		where := " in some versions"
-		if listed = slices.DeleteFunc(distinct(listed), func(v string) bool { return !osv.IsVersion(p.Ecosystem, v) }); len(listed) > 0 {
+		if listed = slices.DeleteFunc(multiset.Distinct(listed), func(v string) bool { return !osv.IsVersion(p.Ecosystem, v) }); len(listed) > 0 {
 			where += ", such as " + abridge(listed)
 		}
 		f := e.findingInAnyVersion(p, where)

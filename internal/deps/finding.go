@@ -7,6 +7,7 @@ import (
 
 	"stile/internal/deps/manifest"
 	"stile/internal/finding"
+	"stile/internal/multiset"
 )
 
 const (
@@ -114,7 +115,7 @@ func (f *flaw) weaknesses(rule Rule) []int {
 	for _, a := range f.records {
 		all = append(all, a.CWE...)
 	}
-	return distinct(append(all, rule.CWE...))
+	return multiset.Distinct(append(all, rule.CWE...))
 }
 
 func (e exposure) links() []string {
@@ -122,15 +123,6 @@ func (e exposure) links() []string {
 	for _, a := range e.covering {
 		links = append(links, a.Links...)
 	}
-	links = distinct(links)
+	links = multiset.Distinct(links)
 	return links[:min(len(links), maxLinks)]
-}
-
-// distinct keeps the first of equal items.
-func distinct[T comparable](items []T) []T {
-	seen := map[T]bool{}
-	return slices.DeleteFunc(items, func(item T) bool {
-		defer func() { seen[item] = true }()
-		return seen[item]
-	})
 }

@@ -1,10 +1,9 @@
 package deps
 
 import (
-	"slices"
-
 	"stile/internal/deps/osv"
 	"stile/internal/finding"
+	"stile/internal/multiset"
 )
 
 // Key names a dependency finding's package and flaw, whatever the version and the file.
@@ -43,20 +42,7 @@ func Added(base, head []finding.Finding) []finding.Finding {
 		func(finding.Finding) string { return "" },
 	} {
 		key := func(f finding.Finding) string { return Key(f) + "\x00" + f.Rule + "\x00" + place(f) }
-		base, head = without(base, head, key), without(head, base, key)
+		base, head = multiset.Surplus(base, head, key), multiset.Surplus(head, base, key)
 	}
 	return head
-}
-
-// without is the difference of two multisets.
-func without(findings, others []finding.Finding, key func(finding.Finding) string) []finding.Finding {
-	counts := map[string]int{}
-	for _, f := range others {
-		counts[key(f)]++
-	}
-	return slices.DeleteFunc(slices.Clone(findings), func(f finding.Finding) bool {
-		k := key(f)
-		counts[k]--
-		return counts[k] >= 0
-	})
 }

@@ -8,6 +8,7 @@ import (
 	"stile/internal/deps/manifest"
 	"stile/internal/deps/osv"
 	"stile/internal/finding"
+	"stile/internal/multiset"
 	"stile/internal/workspace"
 )
 
@@ -46,7 +47,7 @@ func (j *job) checkDeps(ctx context.Context) (part, error) {
 	}
 	p := part{scanned: spared(now.Files, now.Gaps)}
 	p.gaps = filter(now.Gaps, func(gap finding.Gap) bool { return holds(j.subject, gap.Path) || !slices.Contains(before.Gaps, gap) })
-	p.notices = surplus(now.Notices, before.Notices, func(notice string) string { return notice })
+	p.notices = multiset.Surplus(now.Notices, before.Notices, func(notice string) string { return notice })
 	// A change that adds no package needs no advisory data.
 	added, unversioned := addedPackages(before.Packages, now.Packages), addedPackages(before.Unversioned, now.Unversioned)
 	if len(added)+len(unversioned) == 0 {
@@ -92,7 +93,7 @@ func addedPackages(before, now []manifest.Package) []manifest.Package {
 	}
 	inPlace := func(p manifest.Package) [4]string { return [4]string{p.Ecosystem, p.Name, p.Version, p.Path} }
 	anywhere := func(p manifest.Package) [3]string { return [3]string{p.Ecosystem, p.Name, p.Version} }
-	return surplus(surplus(now, before, inPlace), surplus(before, now, inPlace), anywhere)
+	return multiset.Surplus(multiset.Surplus(now, before, inPlace), multiset.Surplus(before, now, inPlace), anywhere)
 }
 
 // amongAll returns the flaws that now has and before lacks. It looks up the

@@ -18,29 +18,6 @@ func filter[T any](items []T, keep func(T) bool) (kept []T) {
 	return kept
 }
 
-// surplus returns the items that are left once each of others has taken the first with its key.
-func surplus[T any, K comparable](items, others []T, key func(T) K) []T {
-	takers := map[K]int{}
-	for _, other := range others {
-		takers[key(other)]++
-	}
-	return filter(items, func(item T) bool {
-		k := key(item)
-		takers[k]--
-		return takers[k] < 0
-	})
-}
-
-// distinct keeps the first of equal items.
-func distinct[T comparable](items []T) []T {
-	seen := map[T]bool{}
-	return filter(items, func(item T) bool {
-		first := !seen[item]
-		seen[item] = true
-		return first
-	})
-}
-
 func inSorted(paths []string, path string) bool {
 	_, found := slices.BinarySearch(paths, path)
 	return found

@@ -13,6 +13,7 @@ import (
 	"strings"
 
 	"stile/internal/finding"
+	"stile/internal/multiset"
 )
 
 // Notices of a scan that had nothing to analyse.
@@ -202,7 +203,7 @@ func (o *outcome) tidy() finding.Result {
 	})
 	o.Coverage.Gaps = slices.Compact(o.Coverage.Gaps) // several checks may miss a file for one reason
 	o.Coverage.FilesScanned, o.Coverage.Complete = len(o.analysed), len(o.Coverage.Gaps) == 0
-	o.Notices = notNull(distinct(o.Notices))
+	o.Notices = multiset.Distinct(o.Notices)
 	maskProse(&o.Result)
 	return o.Result
 }

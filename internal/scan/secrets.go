@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"stile/internal/finding"
+	"stile/internal/multiset"
 	"stile/internal/secrets"
 	"stile/internal/workspace"
 )
@@ -104,7 +105,7 @@ func (j *job) addedLeaks(ctx context.Context, leaks []leak) (added []leak, notic
 		func(l leak) [3]string { return [3]string{l.Fingerprint, l.path} },
 		func(l leak) [3]string { return [3]string{l.Fingerprint} },
 	} {
-		leaks, old = surplus(leaks, old, key), surplus(old, leaks, key)
+		leaks, old = multiset.Surplus(leaks, old, key), multiset.Surplus(old, leaks, key)
 	}
 	if len(leaks) == 0 {
 		return nil, nil
