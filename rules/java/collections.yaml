@@ -48,7 +48,7 @@ behaviors:
   - {api: '*.{get,elementAt}', when: {arg: 0}, op: get, of: [self, 0]}
   - {api: '*.{getOrDefault,getProperty}', op: get, of: [self, 0, 1]}
   - {api: '*.get', op: same, of: self}
-  - {api: '*.computeIfAbsent', op: call, of: [1, 0]}
+  - {api: '*.computeIfAbsent', op: getOrPut, of: [self, 0, 1]}
   - {api: '*.remove', when: {arg: 0}, op: remove, of: [self, 0]}
   - {api: [java.util.Stack.pop, '*.{removeLast,pollLast}'], op: pop, of: self}
   - {api: '*.{remove,poll,pollFirst,removeFirst}', op: shift, of: self}
@@ -77,6 +77,8 @@ behaviors:
   - {api: '*.anyMatch', op: some, of: [self, 0]}
   - {api: '*.noneMatch', op: none, of: [self, 0]}
   - {api: java.util.stream.Stream.collect, when: {arg: 0, type: 'java.util.stream.Collectors.joining()'}, op: join, of: [0, self]}
+  - {api: java.util.stream.Stream.collect, when: {arg: 0, type: java.util.stream.Collectors.toMap()}, op: each, of: [self, 0]}
+  - {api: java.util.stream.Collectors.toMap, op: same, of: [0, 1]}
   - {api: java.util.stream.Stream.collect, op: copy, of: self}
   - {api: java.util.stream.Collectors.joining, op: same, of: 0}
 

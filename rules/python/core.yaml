@@ -55,7 +55,7 @@ behaviors:
   - {api: '*.(part)', op: derive, of: self, read: true}
   - {api: '*.{split,rsplit,splitlines,partition,rpartition,removeprefix,removesuffix,zfill,ljust,rjust,center,swapcase,expandtabs,translate}', op: derive, of: self}
   - {api: '{repr,ascii,format,chr}', op: derive, of: 0}
-  - {api: '*.{format,format_map}', op: format, of: [self, '*']}
+  - {api: '*.{format,format_map}', op: formatBraces, of: [self, '*']}
   - {api: '*.join', op: join, of: [self, 0]}
   # As in name.replace("_", "").isalnum(), which is a check of name.
   - {api: '*.replace', when: [{arg: 0, is: [_, '-', .]}, {arg: 1, matches: '^$'}], op: tidy, of: self}
@@ -64,7 +64,7 @@ behaviors:
   - {api: '*.startswith', op: startsWith, of: [self, 0]}
   - {api: '*.endswith', op: endsWith, of: [self, 0]}
   - {api: 'string.Template', op: same, of: 0}
-  - {api: '*.{substitute,safe_substitute}', op: derive, of: [self, '*']}
+  - {api: '*.{substitute,safe_substitute}', op: concat, of: [self, '*']}
   - {api: 'io.{StringIO,BytesIO}', op: builder, of: 0}
   - {api: 'io.{StringIO,BytesIO}.{write,writelines}', op: write, of: [self, 0]}
   - {api: '*.{read,readline,readlines,getvalue}', op: derive, of: self}
@@ -106,7 +106,7 @@ behaviors:
   # Werkzeug's request dictionaries convert the value with `type`.
   - {api: '*.{get,getlist}', when: {arg: type, type: [int, float, bool, uuid.UUID]}, op: number, of: self}
   - {api: '*.{get,getlist,get_all,getall,getone}', op: get, of: [self, 0|key, 1|default]}
-  - {api: '*.setdefault', op: put, of: [self, 0, 1]}
+  - {api: '*.setdefault', op: getOrPut, of: [self, 0, 1]}
   - {api: '*.pop', when: {arg: 0}, op: remove, of: [self, 0]}
   - {api: '*.pop', op: pop, of: self}
   - {api: '*.popleft', op: shift, of: self}
@@ -131,9 +131,9 @@ behaviors:
   - {api: [asyncio.to_thread, anyio.to_thread.run_sync, '{starlette,fastapi}.concurrency.run_in_threadpool', '*.{submit,add_task}'], op: call, of: [0, 1+]}
   - {api: '*.run_in_executor', op: call, of: [1, 2+]}
   - {api: '*.result', op: same, of: self}
-  - {api: [threading.Thread, multiprocessing.Process], op: apply, of: [target, self, args]}
+  - {api: [threading.Thread, multiprocessing.Process], op: apply, of: [target, self, args, kwargs]}
   - {api: 'asgiref.sync.{sync_to_async,async_to_sync}', op: same, of: 0}
   # Celery runs a task with the arguments of these calls.
   - {api: celery.BindingDecorator, op: partial, of: [0, self]}
   - {api: '*.delay', op: call, of: [self, 0+]}
-  - {api: '*.apply_async', op: apply, of: [self, self, 0|args]}
+  - {api: '*.apply_async', op: apply, of: [self, self, 0|args, 1|kwargs]}
