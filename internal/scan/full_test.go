@@ -87,7 +87,7 @@ func TestUncheckedSourceIsAGap(t *testing.T) {
 func TestSymlinksAreGapsOnlyWhereTheyHideSource(t *testing.T) {
 	f, outside := gittest.NewFolder(t), gittest.NewFolder(t)
 	outside.Write("a.js", prelude+flawed, "notes.md", "")
-	f.Write("src/a.js", "", "tests/a.js", "")
+	f.Write("src/a.js", prelude+safe, "tests/a.js", "")
 	for name, target := range map[string]string{
 		"same.js": "src/a.js", "same": "src", "notes.md": outside.Path("notes.md"),
 		"broken.js": "missing", "folder": outside.Dir, "out.js": outside.Path("a.js"), "via.js": "tests/a.js",
