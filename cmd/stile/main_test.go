@@ -3,6 +3,7 @@ package main
 import (
 	"errors"
 	"flag"
+	"net/url"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -30,30 +31,38 @@ func TestTranscripts(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
+	mirror := publishAdvisories(t)
 	testscript.Run(t, testscript.Params{
 		Dir:           "testdata/transcripts",
 		UpdateScripts: *update,
 		Setup: func(env *testscript.Env) error {
 			env.Vars = append(env.Vars, isolated(filepath.Join(env.WorkDir, "home"))...)
+			env.Vars = append(env.Vars, "KEY="+stripeKey, "MIRROR="+mirror)
 			return txtar.Write(shop, filepath.Join(env.WorkDir, "shop"))
 		},
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
-			"exits": exits, "commit": commit, "capture": capture, "hideids": hideIDs, "nest": nest,
+			"exits": exits, "commit": commit, "capture": capture, "hideids": hideIDs, "nest": nest, "fill": fill,
 		},
 	})
 }
 
-// isolated returns variables that keep Stile and git away from the settings of whoever runs the tests.
+// isolated returns variables that keep Stile and git away from the network, and from the settings of whoever runs the tests.
 func isolated(home string) []string {
 	return []string{
 		"HOME=" + home,
 		"XDG_CONFIG_HOME=" + filepath.Join(home, "config"),
 		"XDG_CACHE_HOME=" + filepath.Join(home, "cache"),
 		"XDG_STATE_HOME=" + filepath.Join(home, "state"),
+		"XDG_DATA_HOME=" + filepath.Join(home, "data"),
+		"STILE_OSV_URL=" + fileURL(filepath.Join(home, "no-mirror")),
 		"GIT_CONFIG_NOSYSTEM=1",
 		"GIT_AUTHOR_NAME=test", "GIT_AUTHOR_EMAIL=test@example.com",
 		"GIT_COMMITTER_NAME=test", "GIT_COMMITTER_EMAIL=test@example.com",
 	}
+}
+
+func fileURL(dir string) string {
+	return (&url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(dir), "/")}).String()
 }
 
 // exits is `exits CODE PROGRAM ARG...`, which runs a program and checks its exit code.

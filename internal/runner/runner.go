@@ -7,6 +7,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"os"
+	"runtime/debug"
 	"time"
 
 	"stile/internal/finding"
@@ -24,19 +26,46 @@ const (
 	maxScans   = 12
 )
 
+// Progress is how far a scan has come.
+type Progress struct {
+	Done, Total int
+	// Fetching describes a download of advisory data, while there is one.
+	Fetching string `json:",omitempty"`
+}
+
 // Run scans in a child process, until ctx ends. Progress may be nil; it is
-// called from Run's goroutine, about ten times a second.
+// called about ten times a second, and never twice at once.
 //
 // A passed deadline, a crash or the memory cap is no error, but a result with
 // a failed gap. The error is a *scan.StartError or context.Canceled.
-func Run(ctx context.Context, r scan.Request, progress func(done, total int)) (finding.Result, error) {
+func Run(ctx context.Context, r scan.Request, progress func(Progress)) (finding.Result, error) {
+	if _, hasDeadline := ctx.Deadline(); !hasDeadline && !r.Runs(scan.Code) {
+		return runHere(ctx, r, progress)
+	}
 	s := &supervisor{request: r, progress: progress, maxMemory: maxMemory, maxParseTime: maxParseTime}
 	return s.run(ctx)
 }
 
+// runHere does without a child, which would double the time of a small scan. Only
+// the code check runs C, or anything that could not be stopped or recovered from.
+func runHere(ctx context.Context, r scan.Request, progress func(Progress)) (finding.Result, error) {
+	defer debug.SetGCPercent(debug.SetGCPercent(briefPercent))
+	supervision := scan.Supervision{Log: os.Stderr, Fetching: func(status string) {
+		collectWhileFetching(status, briefPercent)
+		if progress != nil && status != "" {
+			progress(Progress{Fetching: status})
+		}
+	}}
+	result, err := scan.Run(ctx, r, supervision)
+	if _, refused := errors.AsType[*scan.StartError](err); err != nil && !refused && ctx.Err() == nil {
+		return scan.Failure(r, "the scan failed: "+err.Error()), nil
+	}
+	return result, err
+}
+
 type supervisor struct {
 	request      scan.Request
-	progress     func(done, total int)
+	progress     func(Progress)
 	maxMemory    uint64
 	maxParseTime time.Duration
 
@@ -53,9 +82,9 @@ func (s *supervisor) run(ctx context.Context) (finding.Result, error) {
 	case errors.Is(ctx.Err(), context.Canceled):
 		return finding.Result{}, ctx.Err()
 	case ctx.Err() != nil:
-		return scan.Failure(s.request.Mode, "the scan did not finish before its deadline"), nil
+		return scan.Failure(s.request, "the scan did not finish before its deadline"), nil
 	}
-	return scan.Failure(s.request.Mode, err.Error()), nil
+	return scan.Failure(s.request, err.Error()), nil
 }
 
 func (s *supervisor) scanUntilReply(ctx context.Context) (*reply, error) {

@@ -21,8 +21,11 @@ type ignorePattern struct {
 
 // readIgnoreFile returns a file's patterns. Git treats one that it cannot read as empty.
 func readIgnoreFile(file string) []ignorePattern {
-	content, _ := readFile(file, MaxFileSize)
-	var patterns []ignorePattern
+	content, _ := readFile(file, MaxSourceSize)
+	return parseIgnoreFile(content)
+}
+
+func parseIgnoreFile(content []byte) (patterns []ignorePattern) {
 	for line := range strings.Lines(strings.TrimPrefix(string(content), "\uFEFF")) {
 		if p, ok := parseIgnorePattern(line); ok {
 			patterns = append(patterns, p)
