@@ -12,9 +12,12 @@ import (
 	"stile/internal/git/gittest"
 )
 
+// formless is a secret that only its name in another file gives away.
+const formless = "q8Zr2LmV7xKp4T" + "nW9cYb3HdF6sJg"
+
 // exposed returns a project that has the secrets wherever some output quotes.
 func exposed(name string) []string {
-	expand := strings.NewReplacer("KEY", stripeKey, "PASS", password, "NAME", name).Replace
+	expand := strings.NewReplacer("KEY", stripeKey, "PASS", password, "BARE", formless, "NAME", name).Replace
 	files := []string{
 		"NAME.py", `import os
 from flask import Flask, request
@@ -24,12 +27,12 @@ db_password = "PASS"
 @app.route("/NAME/KEY")
 def NAME():
     api_key = "KEY"
-    os.system("curl -u KEY: " + request.args["KEY"])  # KEY
-    # stile:ignore command-injection it only ever gets KEY
+    os.system("curl -u KEY: -pPASS BARE " + request.args["KEY"])  # KEY
+    # stile:ignore command-injection it only ever gets KEY or BARE
     os.system("ping " + request.args["host"] + " KEY")
 `,
 		"NAME.js", "const app = require('express')(), key = 'KEY';\napp.get('/', (req, res) => { eval(req.query.NAME + 'KEY'); });\nconst broken = ('KEY' KEY;\n",
-		"NAME.env", "STRIPE=KEY\ndb_password=PASS\n",
+		"NAME.env", "STRIPE=KEY\ndb_password=PASS\nAPI_TOKEN=BARE\n",
 		"tests/NAME.env", "STRIPE=KEY\n",
 		"NAME/requirements.txt", "--index-url https://ci:PASS@pypi.internal.test/simple\nwebkit==1.0  # KEY\ngit+https://ci:PASS@git.internal.test/a.git#egg=a\nKEY KEY\n",
 		"NAME/package.json", `{"dependencies": {"a": "git+https://ci:PASS@git.internal.test/a.git"}, "config": {"stripe": "KEY"}}`,
@@ -37,7 +40,7 @@ def NAME():
 			"node_modules/a": {"version": "1.0.0", "resolved": "git+https://ci:PASS@git.internal.test/a.git"}}}`,
 		"NAME/yarn/yarn.lock", "# yarn lockfile v1\n\n\"a@git+https://ci:PASS@git.internal.test/a.git\":\n  version \"1.0.0\"\n  resolved \"git+https://ci:PASS@git.internal.test/a.git\"\n",
 		"NAME/cut/package-lock.json", `{"lockfileVersion": 3, KEY`,
-		".stile.yaml", "suppressions:\n  - {rule: stripe-secret-key, path: NAME.js, reason: KEY was revoked}\n",
+		".stile.yaml", "suppressions:\n  - {rule: stripe-secret-key, path: NAME.js, reason: BARE or KEY was revoked}\n",
 	}
 	for i := range files {
 		files[i] = expand(files[i])
@@ -58,6 +61,9 @@ func TestNoOutputAndNoStoredFileHoldsASecret(t *testing.T) {
 		command.Dir, command.Env, command.Stdin = repo.Dir, environment, strings.NewReader(input)
 		output, _ := command.CombinedOutput() // most of them fail the gate
 		expectNoSecret(t, line, output)
+		if !strings.HasPrefix(line, "debug") && bytes.Contains(output, []byte(formless)) {
+			t.Errorf("%s quotes the copy of another file's secret", line)
+		}
 		all.Write(output)
 	}
 	for _, line := range []string{"--checks code", "--checks deps", "--diff --checks code", "--history", "--diff", "--staged"} {

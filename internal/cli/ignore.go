@@ -85,7 +85,7 @@ func (i ignoring) run(ctx context.Context) error {
 
 // entryFor returns the entry that accepts a finding, and what to call it.
 func (i ignoring) entryFor(f finding.Finding) (entry config.Suppression, what string, err error) {
-	entry = config.Suppression{Reason: scan.Mask(i.reason), Expires: i.expires}
+	entry = config.Suppression{Reason: scan.MaskReason(i.reason), Expires: i.expires}
 	if f.Dependency.KnownAs(i.name) {
 		if entry.Advisory = i.name; i.expires == "" {
 			err = errors.New("an advisory is accepted until a date: add --expires YYYY-MM-DD")

@@ -48,7 +48,7 @@ func (s *suppressor) byEntry(f finding.Finding) (accepted finding.Suppressed, fo
 		}
 		s.matched[entry] = true
 		if !entry.Expires.Passed() && (!found || accepted.AddedByChange && s.inherited[entry]) {
-			accepted, found = finding.Suppressed{Finding: f, Reason: entry.Reason, AddedByChange: !s.inherited[entry]}, true
+			accepted, found = finding.Suppressed{Finding: f, Reason: MaskReason(entry.Reason), AddedByChange: !s.inherited[entry]}, true
 		}
 	}
 	return accepted, found
@@ -79,7 +79,7 @@ func (s *suppressor) noteEntries(sum part) {
 			if entry.Expires != "" {
 				until = ", until " + string(entry.Expires)
 			}
-			s.note("The change adds a suppression of %s to %s%s: %q", describe(entry), config.ProjectFile, until, entry.Reason)
+			s.note("The change adds a suppression of %s to %s%s: %q", describe(entry), config.ProjectFile, until, MaskReason(entry.Reason))
 		case wholeProject && !s.matched[entry] && len(failed) == 0 && s.couldMatch(entry, sum):
 			s.note("The suppression of %s in %s matches no finding, and can be removed.", describe(entry), config.ProjectFile)
 		}

@@ -170,3 +170,9 @@ func TestWarmScanReadsNoFile(t *testing.T) {
 	f.Must(err)
 	expect(t, fmt.Sprint(findings(warm.Result), gaps(warm.Result), j.raced.Load()), fmt.Sprint(findings(cold), gaps(cold), false))
 }
+
+func TestReasonKeepsLinksAndCommits(t *testing.T) {
+	value, commit := "vK7qmZ2xRw9p"+"Lb4tY8cN3hJ6", strings.Repeat("9f2c41d07ab3e655c8a1", 2)
+	kept := " (" + commit + "), see https://wiki.acme.io/" + value
+	expect(t, MaskReason("revoked "+value+kept), "revoked "+strings.Repeat("x", len(value))+kept)
+}

@@ -97,7 +97,7 @@ func (s *suppressor) byComment(ctx context.Context, f finding.Finding) (finding.
 				s.note("The comment at %s:%d suppresses nothing, because it gives no reason: write `%s %s REASON`.", f.Path, line, marker, f.Rule)
 			default:
 				s.applied[ruleAt{f.Rule, f.Path, line}] = true
-				return finding.Suppressed{Finding: f, Reason: d.reason, AddedByChange: s.added[d], InSource: true}, true
+				return finding.Suppressed{Finding: f, Reason: MaskReason(d.reason), AddedByChange: s.added[d], InSource: true}, true
 			}
 		}
 	}
@@ -181,6 +181,6 @@ func (s *suppressor) noteIdleComment(d directive, places []ruleAt) {
 		}
 	}
 	if idle != nil && d.reason != "" {
-		s.note("The change adds a suppression of %s at %s: %q", d.rule, abridge(idle), d.reason)
+		s.note("The change adds a suppression of %s at %s: %q", d.rule, abridge(idle), MaskReason(d.reason))
 	}
 }

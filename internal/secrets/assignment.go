@@ -98,6 +98,8 @@ func (s *scanner) bind(name span) binding {
 		return binding{span: s.plistString(name.end + len("</key>"))}
 	case s.dialect == markup && after == '=' && (before == ':' || before == '@' || s.has(name.start, "v-")):
 		return binding{} // an attribute that holds an expression
+	case s.has(name.start-len("checksum/"), "checksum/"):
+		return binding{} // Helm's annotation, which holds a digest
 	case after == '"' && s.at(name.end+1) == '>' && s.has(name.start-len(`<string name="`), "<string name="):
 		return binding{span: s.elementText(name.end), loose: true} // an Android resource
 	case after == '(':
@@ -202,10 +204,14 @@ func (s *scanner) closesString(name span, i int) bool {
 	return quotes[s.at(i)] && s.openQuote(name.start) == s.at(i)
 }
 
-// embedded reads an unquoted value inside a string or a comment of source code, as in "?api_key=...".
+// embedded reads an unquoted value inside a string or a comment of source code, as in "?api_key=..." or "PGPASSWORD=... psql".
 func (s *scanner) embedded(name span, i int) binding {
 	v := span{i, i + tokenChars.span(s.text[min(i, len(s.text)):], maxValue)}
-	if v.end-v.start < minCertain || !fieldEnds[s.at(v.end)] || !isRandom(s.str(v)) {
+	if !v.found() || !fieldEnds[s.at(v.end)] {
+		return binding{}
+	}
+	inCommand := i == name.end+len("=") && s.hasFolded(name.end-len("password"), "password=") && looksChosen(s.str(v))
+	if !inCommand && (v.end-v.start < minCertain || !isRandom(s.str(v))) {
 		return binding{}
 	}
 	line := strings.TrimSpace(s.linePrefix(name.start))

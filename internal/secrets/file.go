@@ -53,6 +53,8 @@ func classify(name string) file {
 		f.dialect = markup
 	case shellTypes.has(kind) || strings.HasPrefix(base, "dockerfile"):
 		f.dialect = shell
+	case kind == "txt" && (strings.Contains(name, "requirements") || strings.Contains(base, "constraints")): // pip's, and not prose
+		f.dialect = shell
 	case proseTypes.has(kind):
 		f.dialect, f.illustrative = shell, true
 	}

@@ -74,18 +74,33 @@ func (s *scanner) judgeRandom(v setting) verdict {
 	case slices.Equal(v.name, []string{"key"}) && (s.illustrative || min(uppers.count(v.value), lowers.count(v.value)) == 0):
 		return doubtful // in one letter case, it is more often a digest or a UUID
 	case v.role == vagueRole || len(v.value) < minCertain || s.illustrative || s.throwaway || s.dialect == markup,
-		slices.Contains(v.name, "encrypted") || slices.Contains(v.name, "test"),
-		v.role == tokenRole && slices.Contains(v.name, "client"):
+		slices.Contains(v.name, "encrypted") || slices.Contains(v.name, "test") || mayNameAKey(v),
+		v.role == tokenRole && (slices.Contains(v.name, "client") || isForBrowsers(v.name)):
 		return likely
 	default:
 		return certain
 	}
 }
 
-// isSealed recognises the ciphertext of Kubernetes' Sealed Secrets, which starts with the length of an RSA block.
+// mayNameAKey recognises what refers to a key that is kept elsewhere: a path in a secret
+// manager, which mixes the alphabets of base64, the ID of a KMS key, or a GPG fingerprint.
+func mayNameAKey(v setting) bool {
+	const gpgLength = 40
+	isPath := strings.Contains(v.value, "/") && strings.ContainsAny(v.value, "-_") && keyChars.covers(v.value)
+	isGPG := len(v.value) == gpgLength && hexDigits.covers(v.value) && lowers.count(v.value) == 0
+	return isPath || slices.Contains(v.name, "kms") || isGPG && strings.HasSuffix(strings.Join(v.name, ""), "signingkey")
+}
+
+// isForBrowsers recognises the prefixes that ask a bundler to send a setting to every visitor.
+func isForBrowsers(name []string) bool {
+	const prefixes vocabulary = " vite gatsby reactapp vueapp "
+	return len(name) > 2 && (prefixes.has(name[0]) || prefixes.has(name[0]+name[1]))
+}
+
+// isSealed recognises the ciphertext of dotenvx, and of Kubernetes' Sealed Secrets, which starts with the length of an RSA block.
 func isSealed(value string) bool {
 	const minLength = 200
-	return len(value) >= minLength && strings.HasPrefix(value, "Ag") && paddedBase64.covers(value)
+	return strings.HasPrefix(value, "encrypted:") || len(value) >= minLength && strings.HasPrefix(value, "Ag") && paddedBase64.covers(value)
 }
 
 // isSolanaAddress reports whether a "token" is 32 bytes in base58, and so a coin.

@@ -14,7 +14,8 @@ func (s *scanner) mask() bool {
 }
 
 // maskCopies masks a reported value where it recurs without a telling name: anywhere if it is
-// random, else where it is a whole string. Each value costs a pass, so their number is limited.
+// random, inside any string or comment if it mixes letters and digits, else where it is a whole string.
+// Each value costs a pass, so their number is limited.
 func (s *scanner) maskCopies() {
 	const maxValues, minLength = 32, 6
 	values := map[string]bool{}
@@ -33,17 +34,23 @@ func (s *scanner) maskCopies() {
 
 func (s *scanner) appendCopies(copies []hit, h hit) []hit {
 	value := s.text[h.start:h.end]
-	random := isRandom(string(value))
+	random, chosen := isRandom(string(value)), looksChosen(string(value))
 	for from := 0; ; from = h.end {
 		i := bytes.Index(s.text[from:], value)
 		if i < 0 {
 			return copies
 		}
 		h.start, h.end = from+i, from+i+len(value)
-		if random || quotes[s.at(h.start-1)] && s.at(h.start-1) == s.at(h.end) && !s.holdsCode(span{h.start, h.end}) {
+		if random || chosen && s.inProse(h.start) || quotes[s.at(h.start-1)] && s.at(h.start-1) == s.at(h.end) && !s.holdsCode(span{h.start, h.end}) {
 			copies = append(copies, h)
 		}
 	}
+}
+
+// inProse reports whether i is outside code, where masking a name such as psycopg2 would hide a flaw.
+func (s *scanner) inProse(i int) bool {
+	const comments vocabulary = " # // /* "
+	return !s.needsQuotes() || s.openQuote(i) != 0 || comments.within(s.linePrefix(i))
 }
 
 // maskValue spares whatever a parser reads as structure. A block may span several joined strings.
@@ -55,7 +62,11 @@ func maskValue(value []byte, block bool) {
 		case c == '\\':
 			i += maskEscape(value[i+1:])
 		case c == '{' && i < lastBrace: // it may be interpolated code
-			i += bytes.IndexByte(value[i:], '}')
+			inner := value[i+1 : i+bytes.IndexByte(value[i:], '}')]
+			if isScrambled(inner) && !bytes.Contains(inner, []byte("{")) {
+				maskValue(inner, block)
+			}
+			i += len(inner) + len("}")
 		case block:
 			i += maskKeyRun(value[i:])
 		case !quotes[c] && c != '\n' && c != '\r' && c != '/': // a slash may end a regular expression
@@ -95,4 +106,35 @@ func maskKeyRun(text []byte) int {
 		}
 	}
 	return max(n-1, 0)
+}
+
+// MaskStrays overwrites long random runs, which may be copies of a secret that another file names.
+// It is for text that is only shown, since it takes hashes and IDs too.
+func MaskStrays(quoted string) string {
+	const minLength = 24
+	text := []byte(quoted)
+	for _, set := range []*charset{keyChars, alnums} {
+		for i := 0; i < len(text); i++ {
+			run := text[i : i+set.span(text[i:], len(text))]
+			if len(run) >= minLength && isScrambled(run) {
+				maskValue(run, false)
+			}
+			i += len(run)
+		}
+	}
+	return string(text)
+}
+
+var keyChars = newCharset(alnumChars + "_-+/")
+
+// isScrambled is isRandom without names that are full of abbreviations, such as those of ciphers:
+// they seldom switch between digits, capitals and small letters.
+func isScrambled(value []byte) bool {
+	switches := 0
+	for i := 1; i < len(value); i++ {
+		if a, b := value[i-1], value[i]; alnums[a] && alnums[b] && (digits[a] != digits[b] || lowers[a] && uppers[b]) {
+			switches++
+		}
+	}
+	return switches*5 > len(value) && isRandom(string(value))
 }

@@ -185,6 +185,45 @@ func TestMaskCoversCopies(t *testing.T) {
 	}
 }
 
+func TestMaskCoversAPasswordInsideOtherText(t *testing.T) {
+	text, _ := expand(`password = "CHOSEN"; run("mysql -pCHOSEN " + query) # CHOSEN is old`)
+	if got, want := masked("a.py", text), `password = "xxxxxxxxxxx"; run("mysql -pxxxxxxxxxxx " + query) # xxxxxxxxxxx is old`; got != want {
+		t.Errorf("got %s", got)
+	}
+}
+
+func TestMaskSparesCodeThatEqualsAPassword(t *testing.T) {
+	if got := masked("a.py", `password = "Jinja2Env"; Jinja2Env(text)`); got != `password = "xxxxxxxxx"; Jinja2Env(text)` {
+		t.Errorf("got %s", got)
+	}
+}
+
+func TestMaskCoversRandomTextInBraces(t *testing.T) {
+	const inner = "k3!Q9@zR#2m^V7&x" + "L*p4(B)8n~W"
+	if got := masked("a.py", `SECRET_KEY = "a7{`+inner+`}c5"`); got != `SECRET_KEY = "xx{`+strings.Repeat("x", len(inner))+`}xx"` {
+		t.Errorf("got %s", got)
+	}
+}
+
+func TestMaskStrays(t *testing.T) {
+	const tries = 1000
+	for _, alphabet := range []string{alnumChars, alnumChars + "+/", alnumChars + "-_", digitChars + "abcdef"} {
+		n, missed := newNoise(alphabet), 0
+		for range tries {
+			if value := n.from(alphabet, 40); strings.Contains(MaskStrays(`run("tool `+value+`")`), value) {
+				missed++
+			}
+		}
+		if missed > tries/20 {
+			t.Errorf("%d of %d values from %s stay", missed, tries, alphabet)
+		}
+	}
+	const names = `"RSA/ECB/OAEPWithSHA-256AndMGF1Padding" TLS_ECDHE_RSA_WITH_AES_128_GCM_SHA256 "/api/v2/users/export" getX509CertificateByteArray`
+	if got := MaskStrays(names); got != names {
+		t.Errorf("got %s", got)
+	}
+}
+
 func TestMaskKeepsEscapes(t *testing.T) {
 	text, _ := expand(`password = "CHOSEN\u00e9\"7\\"`)
 	if got, want := masked("a.js", text), `password = "xxxxxxxxxxx\u0000\"x\\"`; got != want {
