@@ -188,3 +188,23 @@ func TestManyAdvisoriesOfOnePackageStayBrief(t *testing.T) {
 		t.Error("SARIF lacks some advisories, or their marks")
 	}
 }
+
+func TestSARIFRanksEachAdvisoryByItsOwnSeverity(t *testing.T) {
+	r := &finding.Result{}
+	for _, severity := range []finding.Severity{finding.Critical, finding.Low, finding.Critical} {
+		f := injection()
+		f.Kind, f.Rule, f.Severity = finding.Dependency, "vulnerable-dependency", severity
+		r.Findings = append(r.Findings, f)
+	}
+	run := newSARIF(r, Options{})["runs"].([]object)[0]
+	rules := run["tool"].(object)["driver"].(object)["rules"].([]object)
+	var got []any
+	for _, result := range run["results"].([]object) {
+		rule := rules[result["ruleIndex"].(int)]
+		got = append(got, rule["id"] == result["ruleId"], rule["id"], rule["properties"].(object)["security-severity"])
+	}
+	const want = "[true vulnerable-dependency/critical 9.5 true vulnerable-dependency/low 2.0 true vulnerable-dependency/critical 9.5]"
+	if fmt.Sprint(got) != want || len(rules) != 2 {
+		t.Errorf("got %v of %d rules", got, len(rules))
+	}
+}

@@ -56,17 +56,22 @@ type sarifLog struct {
 }
 
 func (l *sarifLog) add(f finding.Finding, mode finding.Mode) object {
-	if _, seen := l.index[f.Rule]; !seen {
-		l.index[f.Rule] = len(l.rules)
-		l.rules = append(l.rules, sarifRule(l.ruleOf(f)))
+	rule := l.ruleOf(f)
+	if f.Kind == finding.Dependency {
+		// Code hosts take an alert's severity from its rule, and advisories differ in theirs.
+		rule.ID, rule.Severity = rule.ID+"/"+string(f.Severity), f.Severity
+	}
+	if _, seen := l.index[rule.ID]; !seen {
+		l.index[rule.ID] = len(l.rules)
+		l.rules = append(l.rules, sarifRule(rule))
 	}
 	region := object{
 		"startLine": f.Range.Start.Line, "startColumn": f.Range.Start.Col,
 		"endLine": f.Range.End.Line, "endColumn": f.Range.End.Col,
 	}
 	result := object{
-		"ruleId":              f.Rule,
-		"ruleIndex":           l.index[f.Rule],
+		"ruleId":              rule.ID,
+		"ruleIndex":           l.index[rule.ID],
 		"level":               sarifLevel(f.Severity, f.Confidence),
 		"message":             sarifMessage(strings.TrimSuffix(f.Description+" Fix: "+f.Fix.Guidance, " Fix: ")),
 		"locations":           []object{sarifLocation(f.Path, region)},
