@@ -3,6 +3,7 @@ package deps
 import (
 	"context"
 	"fmt"
+	"path"
 	"slices"
 	"strings"
 
@@ -45,10 +46,14 @@ func Ask(ctx context.Context, store osv.Store, p manifest.Package) (Answer, erro
 	}
 	p.Path = p.PURL()
 	var a Answer
-	switch h := c.historyOf(p.Name); {
+	switch h, module := c.historyOf(p.Name), c.moduleAbove(p); {
 	case c.err != nil:
 		reason, _ := c.shortfall()
 		a.Verdict, a.Summary = Unchecked, fmt.Sprintf("`%s` was not checked: %s.", label(p), reason)
+	case len(h.flaws) == 0 && module != "":
+		reason := fmt.Sprintf("advisories name modules, and it may be part of `%s`, which has some; unless it is a module itself, check that one", plainName(module))
+		a.Verdict, a.Summary = Unchecked, fmt.Sprintf("`%s` was not checked: %s.", label(p), reason)
+		a.Gaps = []finding.Gap{{Path: p.Path, Reason: reason}}
 	case len(h.flaws) == 0:
 		a.Verdict = Clean
 		a.Summary = fmt.Sprintf("No advisory names any version of `%s`. That does not show that it exists, or is the package that you mean.", plainName(p.Name))
@@ -60,6 +65,20 @@ func Ask(ctx context.Context, store osv.Store, p manifest.Package) (Answer, erro
 	a.account(c, []manifest.Package{p})
 	a.finish()
 	return a, ctx.Err()
+}
+
+// moduleAbove returns the nearest Go module with advisories whose path contains the package's, since `go get` takes either.
+func (c *catalog) moduleAbove(p manifest.Package) string {
+	for name := p.Name; p.Ecosystem == manifest.Go && strings.Contains(name, "/"); {
+		parent, last := path.Split(name)
+		if len(last) > 1 && strings.TrimRight(last, "0123456789") == "v" {
+			break // a major version is a module of its own
+		}
+		if name = strings.TrimSuffix(parent, "/"); len(c.historyOf(name).flaws) > 0 {
+			return name
+		}
+	}
+	return ""
 }
 
 // isExact also refuses the short forms, such as 4.17, that some package managers take as a range.

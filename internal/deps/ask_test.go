@@ -53,3 +53,26 @@ func TestAskWithoutData(t *testing.T) {
 		t.Errorf("%+v", a)
 	}
 }
+
+func TestAskAboutAPackageInsideAGoModule(t *testing.T) {
+	mirror := osvtest.NewMirror(t)
+	mirror.Publish(manifest.Go, osvtest.Record("GO-1", manifest.Go, "example.com/net", "0 fixed:1.2.0"))
+	store := osv.Store{Dir: t.TempDir(), URL: mirror.URL()}
+	store.Ensure(t.Context(), []string{manifest.Go})
+	for name, want := range map[string]Verdict{
+		"example.com/net": Vulnerable, "example.com/net/http2/hpack": Unchecked, "example.com/net/v2/http2": Clean, "example.com/network": Clean,
+	} {
+		a, _ := Ask(t.Context(), store, manifest.Package{Ecosystem: manifest.Go, Name: name, Version: "1.0.0"})
+		if a.Verdict != want || (len(a.Gaps) == 1) != (want == Unchecked) {
+			t.Errorf("%s: %+v", name, a)
+		}
+	}
+}
+
+func TestAMaliciousFixIsCalledSo(t *testing.T) {
+	store := storeOf(t, record("A-1", "0 fixed:1.1.0"), record("MAL-1", "1.1.0 fixed:1.1.1"))
+	a, _ := Ask(t.Context(), store, manifest.Package{Ecosystem: manifest.NPM, Name: "p", Version: "1.0.0"})
+	if f := a.Findings[0]; !strings.Contains(f.Fix.Guidance, "Fixed in 1.1.0. Do not use that version") || a.Recommended != "1.1.1" {
+		t.Errorf("%+v", a)
+	}
+}

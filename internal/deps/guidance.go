@@ -33,9 +33,12 @@ func advise(d *finding.Package, p manifest.Package, u upgrade, malicious bool) s
 
 // outlook says which version to move to, and what flaws it still has.
 func (u upgrade) outlook(malicious bool) string {
+	const trap = "Do not use that version: another advisory lists it as malicious."
 	switch {
-	case u.best == nil && u.fixed != "":
-		return "Do not use that version: another advisory lists it as malicious."
+	case u.fixedIsMalicious && u.best == nil:
+		return trap
+	case u.fixedIsMalicious:
+		return sentences(trap, u.best.clearance())
 	case u.best == nil && malicious:
 		return ""
 	case u.best == nil:

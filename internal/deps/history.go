@@ -112,6 +112,8 @@ func (h *history) findings(p manifest.Package) []finding.Finding {
 type upgrade struct {
 	// fixed is the lowest higher version that a record of the flaw names as fixed and none covers, or "".
 	fixed string
+	// fixedIsMalicious marks a fix that must not be installed.
+	fixedIsMalicious bool
 	// best is the lowest of the higher releases that are free of the flaw and have the fewest others, or nil.
 	best *release
 }
@@ -122,7 +124,7 @@ func (h *history) upgradeFrom(version string, f *flaw) upgrade {
 	for _, fix := range h.fixes(f) {
 		isCovered := func(a *osv.Advisory) bool { return a.Covers(h.order, fix) }
 		if h.order.Compare(fix, version) > 0 && !slices.ContainsFunc(f.records, isCovered) {
-			u.fixed = fix
+			u.fixed, u.fixedIsMalicious = fix, slices.ContainsFunc(h.exposuresAt(fix), exposure.isMalicious)
 			break
 		}
 	}
