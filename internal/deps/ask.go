@@ -104,7 +104,7 @@ func (h *history) answerFor(p manifest.Package) Answer {
 			best = r
 		}
 	}
-	outlook := fixStatus(upgrade{})
+	outlook := finding.FixStatus(nil)
 	if best != nil {
 		a.Recommended, outlook = best.version, best.clearance()
 	}

@@ -40,7 +40,7 @@ func (e exposure) finding(p manifest.Package, where string, u upgrade) finding.F
 	return finding.Finding{
 		Rule: rule.ID, Title: rule.Title, Kind: finding.Dependency, Severity: rated.severity, Confidence: finding.HighConfidence,
 		CWE: e.weaknesses(rule), Path: p.Path, Range: finding.Range{Start: line, End: line},
-		Description: sentences(fmt.Sprintf("`%s` %s: %s (%s).", label(p), e.claim()+where, advisory, rated.basis), fixStatus(u), p.Note, e.quotation()),
+		Description: sentences(fmt.Sprintf("`%s` %s: %s (%s).", label(p), e.claim()+where, advisory, rated.basis), finding.FixStatus(known(u.fixed)), p.Note, e.quotation()),
 		Excerpt:     []finding.Line{}, Trace: []finding.Step{},
 		Fix:        finding.Fix{Guidance: advise(d, p, u, e.isMalicious())},
 		References: e.links(), Dependency: d,
@@ -82,13 +82,6 @@ func plainName(name string) string {
 // sentences joins those that are not empty.
 func sentences(parts ...string) string {
 	return strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), " ")
-}
-
-func fixStatus(u upgrade) string {
-	if u.fixed == "" {
-		return "No fix is known."
-	}
-	return "Fixed in " + u.fixed + "."
 }
 
 // quotation is the only prose of an advisory that a finding holds. It comes last, so that no cut can part it from its mark.

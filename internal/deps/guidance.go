@@ -28,7 +28,7 @@ func advise(d *finding.Package, p manifest.Package, u upgrade, malicious bool) s
 	for i, step := range d.VerificationSteps {
 		steps[i] = fmt.Sprintf("(%d) %s", i+1, step)
 	}
-	return sentences(fixStatus(u), u.outlook(malicious), standing(p), d.ManifestGuidance, warning, "To verify: "+strings.Join(steps, " "))
+	return sentences(finding.FixStatus(known(u.fixed)), u.outlook(malicious), standing(p), d.ManifestGuidance, warning, finding.VerificationLead+strings.Join(steps, " "))
 }
 
 // outlook says which version to move to, and what flaws it still has.

@@ -49,3 +49,14 @@ func (p *Package) KnownAs(advisory string) bool {
 	same := func(id string) bool { return strings.EqualFold(id, strings.TrimSpace(advisory)) }
 	return p != nil && (same(p.Advisory) || slices.ContainsFunc(p.Aliases, same))
 }
+
+// VerificationLead stands before the verification steps in a dependency's guidance.
+const VerificationLead = "To verify: "
+
+// FixStatus is the sentence that names a fixed version, which may be nil.
+func FixStatus(fixedVersion *string) string {
+	if fixedVersion == nil {
+		return "No fix is known."
+	}
+	return "Fixed in " + *fixedVersion + "."
+}

@@ -63,15 +63,8 @@ func (g Group) intro() string {
 		return g[0].Description
 	}
 	own, _, _ := strings.Cut(g[0].Description, quotationMark)
-	_, assumption, _ := strings.Cut(own, fixStatus(g[0].Dependency))
+	_, assumption, _ := strings.Cut(own, finding.FixStatus(g[0].Dependency.FixedVersion))
 	return fmt.Sprintf("%d advisories cover it.%s What is in quotes is their own text (%s).", len(g), strings.TrimRight(assumption, " "), finding.UntrustedMark)
-}
-
-func fixStatus(p *finding.Package) string {
-	if p.FixedVersion == nil {
-		return "No fix is known."
-	}
-	return "Fixed in " + *p.FixedVersion + "."
 }
 
 // guidance leaves out the steps that are the same for every package, which verification gives once.
@@ -80,8 +73,8 @@ func (g Group) guidance() string {
 	if lead.Dependency == nil || len(lead.Dependency.VerificationSteps) == 0 {
 		return lead.Fix.Guidance
 	}
-	advice, _, _ := strings.Cut(lead.Fix.Guidance, "To verify: ")
-	return strings.TrimSpace(strings.TrimPrefix(advice, fixStatus(lead.Dependency)) + lead.Dependency.VerificationSteps[0])
+	advice, _, _ := strings.Cut(lead.Fix.Guidance, finding.VerificationLead)
+	return strings.TrimSpace(strings.TrimPrefix(advice, finding.FixStatus(lead.Dependency.FixedVersion)) + lead.Dependency.VerificationSteps[0])
 }
 
 // verification is the rest of the steps that prove a dependency's fix, or "" if there is no such finding.

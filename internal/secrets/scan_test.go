@@ -176,7 +176,7 @@ func TestFingerprintCannotConfirmAGuess(t *testing.T) {
 func TestMaskCoversCopies(t *testing.T) {
 	text, _ := expand(`password = "CHOSEN"; api_key = "RANDOM"; open("CHOSEN") # was RANDOM`)
 	content := []byte(text)
-	if matches := ScanAndMask("a.py", content); len(matches) != 2 {
+	if matches := Scan("a.py", content); len(matches) != 2 || !Mask("a.py", content) {
 		t.Errorf("got %d matches", len(matches))
 	}
 	short, long := strings.Repeat("x", 11), strings.Repeat("x", 32)

@@ -40,14 +40,6 @@ func Mask(path string, text []byte) bool {
 	return search(classify(path), text).mask()
 }
 
-// ScanAndMask is Scan and then Mask, in one pass.
-func ScanAndMask(path string, text []byte) []Match {
-	s := search(classify(path), text)
-	matches := s.matches()
-	s.mask()
-	return matches
-}
-
 // verdict is how likely a value is to be a secret.
 type verdict uint8
 
