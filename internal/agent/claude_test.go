@@ -3,6 +3,7 @@ package agent
 import (
 	"bytes"
 	"encoding/json"
+	"reflect"
 	"strings"
 	"testing"
 
@@ -21,7 +22,7 @@ func TestClaudeEvent(t *testing.T) {
 		t.Fatal(err)
 	}
 	got, err := claude{}.event(payload)
-	if want := (guard.Event{Kind: guard.Stop, Session: "s", Dir: dir, Continued: true}); got != want || err != nil {
+	if want := (guard.Event{Kind: guard.Stop, Session: "s", Dir: dir, Continued: true}); !reflect.DeepEqual(got, want) || err != nil {
 		t.Errorf("got %+v, %v", got, err)
 	}
 }

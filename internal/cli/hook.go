@@ -51,10 +51,13 @@ func answer(ctx context.Context, adapter agent.Adapter) error {
 	}
 	// A fatal error of the Go runtime would exit with 2, which agents read as "block". This makes it a signal.
 	debug.SetTraceback("crash")
+	return agent.Answer(ctx, adapter, newGuard(), os.Stdin, os.Stdout)
+}
+
+func newGuard() guard.Guard {
 	stateDir, _ := config.StateDir() // With no home folder, nothing is remembered.
-	g := guard.Guard{
+	return guard.Guard{
 		Scan:     func(ctx context.Context, r scan.Request) (finding.Result, error) { return runner.Run(ctx, r, nil) },
 		StateDir: stateDir,
 	}
-	return agent.Answer(ctx, adapter, g, os.Stdin, os.Stdout)
 }

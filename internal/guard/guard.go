@@ -13,36 +13,6 @@ import (
 	"stile/internal/scan"
 )
 
-// Kind is what an agent is about to do.
-type Kind int
-
-// The kinds of event.
-const (
-	// Other is any event that the guard has no opinion on.
-	Other Kind = iota
-	// Stop is the end of a turn.
-	Stop
-)
-
-// Event is one call of a hook.
-type Event struct {
-	Kind Kind
-	// Session tells one conversation from every other, of any agent.
-	Session string
-	// Dir is the agent's working directory.
-	Dir string
-	// Continued is set if the agent says that a hook already made it go on in this turn.
-	Continued bool
-}
-
-// Verdict is the answer to an event. Its zero value is silence.
-type Verdict struct {
-	// Block, if set, is why the agent must go on. It is written for the model.
-	Block string
-	// Tell is what the user should read.
-	Tell string
-}
-
 // Guard judges events.
 type Guard struct {
 	// Scan runs a scan where it cannot take this process down, and keeps the context's deadline.
