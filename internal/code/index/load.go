@@ -9,7 +9,6 @@ import (
 	"stile/internal/code/ir"
 	"stile/internal/code/lang"
 	"stile/internal/code/taint"
-	"stile/internal/code/wire"
 )
 
 // load gives a file a new record. Unless it is wanted, and not generated, that
@@ -40,17 +39,12 @@ func (w *worker) load(f *file, wanted bool) {
 		return
 	}
 	file := f.outline.File
+	rec.flags |= parsed
 	if len(file.Broken) > 0 {
 		line := 1 + bytes.Count(source[:min(int(file.Broken[0].Start), len(source))], []byte("\n"))
 		rec.gap = fmt.Sprintf("syntax error at line %d; checked as far as it parses", line)
 	}
 	decls, rec.imports = append(f.outline.Decls(), decls...), encodeStrings(file.Imports)
-	e := w.encoder(f.path)
-	wire.WriteList(e.Writer, file.Funcs, func(fn *ir.Func) {
-		e.Name(f.outline.Functions[fn.Index])
-		e.Int(int(fn.Span.Start))
-	})
-	rec.starts = bytes.Clone(e.Data)
 }
 
 func (u *update) pathLinks(path string) []taint.Decl {
@@ -108,7 +102,7 @@ func (u *update) link() {
 	redone := false
 	for len(wave) > 0 {
 		unlinked := slices.DeleteFunc(slices.Clone(wave), func(f *file) bool { return !f.stale && !f.lookups.intersects(changed) })
-		u.each(unlinked, (*worker).findPulls)
+		each(u, unlinked, (*worker).findPulls)
 		var pulled, unparsed []*file
 		for _, f := range wave {
 			for _, path := range decodeStrings(f.currentPulls()) {
@@ -120,7 +114,7 @@ func (u *update) link() {
 				}
 			}
 		}
-		u.each(unparsed, func(w *worker, f *file) { w.load(f, true) })
+		each(u, unparsed, func(w *worker, f *file) { w.load(f, true) })
 		wave, redone = pulled, redone || len(unparsed) > 0
 	}
 	for _, f := range u.files {
@@ -158,7 +152,7 @@ func (p *puller) Find(name string) []lang.Offer {
 				p.pulls = append(p.pulls, f.path)
 			}
 		} else {
-			decls = f.declared(hash)
+			decls = f.appendDecls(nil, key, hash)
 		}
 		offers = appendOffers(offers, decls)
 	})
@@ -184,11 +178,11 @@ func (w *worker) findPulls(f *file) {
 		}
 	}
 	slices.Sort(p.pulls)
-	f.newPulls, f.stale = encodeStrings(slices.Compact(p.pulls)), true
+	f.newPulls = encodeStrings(slices.Compact(p.pulls))
 }
 
 func (f *file) currentPulls() []byte {
-	if f.stale {
+	if f.resolved != nil {
 		return f.newPulls
 	}
 	return f.pulls
