@@ -5,6 +5,7 @@ import (
 	"crypto/sha1"
 	"crypto/sha256"
 	"encoding/hex"
+	"fmt"
 	"hash"
 	"strconv"
 )
@@ -63,4 +64,16 @@ func (f Format) BlobID(content []byte) (id ID) {
 	digest.Write(content)
 	digest.Sum(id[:0])
 	return id
+}
+
+// MarshalText writes the ID as git does.
+func (id ID) MarshalText() ([]byte, error) { return []byte(id.String()), nil }
+
+// UnmarshalText undoes MarshalText.
+func (id *ID) UnmarshalText(text []byte) error {
+	var ok bool
+	if *id, ok = parseID(text); !ok {
+		return fmt.Errorf("%q is not an object ID", text)
+	}
+	return nil
 }

@@ -31,6 +31,8 @@ type Event struct {
 	Delivery string
 	// Dir is the agent's working directory, as an absolute path.
 	Dir string
+	// MoreDirs are the other folders of a workspace that has several.
+	MoreDirs []string
 
 	// Resumed is set at a Start that continues a conversation, after a resume or a compaction.
 	Resumed bool

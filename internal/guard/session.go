@@ -1,113 +1,147 @@
 package guard
 
 import (
-	"bytes"
-	"crypto/sha256"
-	"encoding/hex"
+	"context"
 	"encoding/json"
 	"errors"
 	"io/fs"
+	"maps"
 	"os"
 	"path/filepath"
-	"slices"
-
-	"stile/internal/finding"
+	"time"
 )
 
-// The state on disk is bounded by these.
+// stateVersion is that of a session's folder. One of another version is not read.
+const stateVersion = 1
+
 const (
-	mostSessions = 200
-	mostReleased = 1000
+	sessionFile = "session.json"
+	// idleFile exists from a Start or a Stop until the agent's next sign of life. It is
+	// apart from the session's file so that an ordinary shell command need not read that.
+	idleFile = "idle"
+
+	mostKeys = 10_000
 )
 
-// session is what the guard remembers of one conversation in one project. It holds no code and no paths.
+// session is what the guard remembers of one conversation.
 type session struct {
+	Version  int        `json:"version"`
+	Projects []*project `json:"projects"`
+	// TurnBegan is zero if no start or prompt has been seen.
+	TurnBegan time.Time `json:"turnBegan,omitzero"`
 	// Blocks counts the blocks in a row.
 	Blocks int `json:"blocks,omitempty"`
 	// Released are the findings that went to the user, and so block no more.
-	Released []string `json:"released,omitempty"`
-	// Told is the digest of the last remarks to the user.
-	Told string `json:"told,omitempty"`
+	Released keySet `json:"released,omitempty"`
+	// Told is what the user has read, and Informed what the model has.
+	Told     keySet `json:"told,omitempty"`
+	Informed keySet `json:"informed,omitempty"`
+	// Answered is when each recent delivery was.
+	Answered map[string]time.Time `json:"answered,omitempty"`
+	// Dropped are the projects that had to make room for others.
+	Dropped []string `json:"dropped,omitempty"`
+	// Restarted is set from the loss of the session's record until the user is told.
+	Restarted bool `json:"restarted,omitempty"`
 
-	path   string
-	stored []byte
+	dir   string // "" if nothing can be stored
+	close func()
 }
 
-// loadSession starts afresh if there is no readable record.
-func loadSession(stateDir, id, root string) *session {
-	s := &session{stored: []byte("{}")}
-	if stateDir == "" {
-		return s
-	}
-	s.path = filepath.Join(stateDir, "sessions", digest(id+"\x00"+root)+".json")
-	if data, err := os.ReadFile(s.path); err == nil && json.Unmarshal(data, s) == nil {
-		s.stored = data
-	}
-	return s
-}
+// keySet holds digests, numbered as they came.
+type keySet map[string]int
 
-// save writes nothing if nothing changed, so a quiet session leaves no file.
-func (s *session) save() error {
-	data, err := json.Marshal(s)
-	switch {
-	case err != nil || bytes.Equal(data, s.stored):
-		return err
-	case s.path == "":
-		return errors.New("no folder for state")
+// add reports whether a key is new.
+func (s *keySet) add(key string) bool {
+	if *s == nil {
+		*s = keySet{}
 	}
-	dir := filepath.Dir(s.path)
-	if err := errors.Join(os.MkdirAll(dir, 0o700), os.WriteFile(s.path, data, 0o600)); err != nil {
-		return err
+	if s.has(key) {
+		return false
 	}
-	s.stored = data
-	forgetOldest(dir)
-	return nil
-}
-
-func forgetOldest(dir string) {
-	entries, _ := os.ReadDir(dir)
-	if len(entries) <= mostSessions {
-		return
-	}
-	var files []fs.FileInfo
-	for _, entry := range entries {
-		if info, err := entry.Info(); err == nil {
-			files = append(files, info)
+	if len(*s) >= mostKeys {
+		maps.DeleteFunc(*s, func(_ string, number int) bool { return number < mostKeys/2 })
+		for key := range *s {
+			(*s)[key] -= mostKeys / 2
 		}
 	}
-	slices.SortFunc(files, func(a, b fs.FileInfo) int { return b.ModTime().Compare(a.ModTime()) })
-	for _, file := range files[min(len(files), mostSessions):] {
-		_ = os.Remove(filepath.Join(dir, file.Name()))
+	(*s)[key] = len(*s)
+	return true
+}
+
+func (s *keySet) has(key string) bool {
+	_, found := (*s)[key]
+	return found
+}
+
+// openSession waits for the session, which the caller must close. It starts afresh if there is no readable record.
+func openSession(ctx context.Context, dir string) (*session, error) {
+	fresh := &session{Version: stateVersion, close: func() {}}
+	if dir == "" || os.MkdirAll(dir, 0o700) != nil {
+		return fresh, nil //nolint:nilerr // The guard works without a memory.
+	}
+	unlock, err := lock(ctx, dir)
+	if err != nil {
+		return nil, err
+	}
+	s := &session{}
+	data, err := os.ReadFile(filepath.Join(dir, sessionFile))
+	if errors.Is(err, fs.ErrNotExist) {
+		s = fresh
+		forgetOldest(filepath.Dir(dir))
+	} else if json.Unmarshal(data, s) != nil || s.Version != stateVersion || !s.isSound() {
+		s, fresh.Restarted = fresh, true
+	}
+	s.dir, s.close = dir, unlock
+	return s, nil
+}
+
+func (s *session) isSound() bool {
+	for _, p := range s.Projects {
+		if p == nil || p.Baseline != nil && p.Baseline.Ignores.Files == nil {
+			return false
+		}
+	}
+	return true
+}
+
+// save replaces the record at once. It is called only under the session's lock.
+func (s *session) save() error {
+	if s.dir == "" {
+		return errors.New("the state folder cannot be written")
+	}
+	data, err := json.Marshal(s)
+	if err != nil {
+		return err
+	}
+	path := filepath.Join(s.dir, sessionFile)
+	if err := os.WriteFile(path+".new", data, 0o600); err != nil {
+		return err
+	}
+	return os.Rename(path+".new", path)
+}
+
+func (s *session) noteAnswer(delivery string) {
+	maps.DeleteFunc(s.Answered, func(_ string, at time.Time) bool { return time.Since(at).Abs() > time.Minute })
+	if s.Answered == nil {
+		s.Answered = map[string]time.Time{}
+	}
+	if delivery != "" {
+		s.Answered[delivery] = time.Now()
 	}
 }
 
-func (s *session) isReleased(f finding.Finding) bool {
-	return slices.Contains(s.Released, releaseKey(f))
+func (s *session) becomeIdle() {
+	if s.dir != "" {
+		_ = os.WriteFile(filepath.Join(s.dir, idleFile), nil, 0o600) // without it, the user's next edits count as the agent's
+	}
 }
 
-// releaseKey has the path too, since a copy of a flaw in another file can have the same ID.
-func releaseKey(f finding.Finding) string { return digest(f.ID + f.Path) }
-
-func (s *session) release(findings []finding.Finding) {
-	for _, f := range findings {
-		s.Released = append(s.Released, releaseKey(f))
-	}
-	s.Released = s.Released[max(len(s.Released)-mostReleased, 0):]
+// wake notes that the agent is at work, and reports whether it was idle.
+func (c *call) wake() bool {
+	return c.StateDir != "" && os.Remove(filepath.Join(c.sessionDir(), idleFile)) == nil
 }
 
-// once returns remarks unless they are the same as last time.
-func (s *session) once(remarks string) string {
-	last := s.Told
-	if s.Told = ""; remarks != "" {
-		s.Told = digest(remarks)
-	}
-	if s.Told == last {
-		return ""
-	}
-	return remarks
-}
-
-func digest(text string) string {
-	sum := sha256.Sum256([]byte(text))
-	return hex.EncodeToString(sum[:16])
+// untold keeps the lines that the user has not read, and takes them as read.
+func (s *session) untold(lines []string) []string {
+	return filter(lines, func(line string) bool { return s.Told.add(digest(line)) })
 }

@@ -2,97 +2,195 @@ package guard
 
 import (
 	"context"
+	"fmt"
 	"slices"
 
-	"stile/internal/config"
 	"stile/internal/finding"
+	"stile/internal/git"
 	"stile/internal/report"
 	"stile/internal/scan"
 )
 
-// stop judges the working tree against HEAD.
+// mostSearched bounds the commits that one event searches for secrets, each of which costs a scan.
+const mostSearched = 50
+
+// ending is one project at the end of a turn.
+type ending struct {
+	*view
+	judgement
+	fixed []Entry
+	// blocking are the findings that block, if the budget allows. Buried are secrets that only the agent's earlier commits have.
+	blocking, buried []finding.Finding
+}
+
+// stop judges everything since the baseline, in all of the session's projects.
 func (c *call) stop(ctx context.Context) Verdict {
-	root := scan.ProjectRoot(c.event.Dir)
-	s := loadSession(c.StateDir, c.event.Session, root)
-	result, err := c.scanChange(ctx)
-	var verdict Verdict
-	switch {
-	case isNoRepository(err):
-		verdict.Tell = s.once(unchecked(err))
-	case err != nil:
-		verdict.Tell = unchecked(err)
-	default:
-		verdict = c.judge(&result, s, root)
-	}
-	// Remarks count as made only at the end of the turn, which is when the user looks.
-	if verdict.Block == "" {
-		s.Blocks = 0
-		_ = s.save() // At worst the user reads something twice.
-	}
-	return verdict
-}
-
-func (c *call) scanChange(ctx context.Context) (finding.Result, error) {
-	request := NewRequest(scan.Diff, c.event.Dir)
-	request.Lenient, request.Advisories = true, Advisories(c.user, true) // an agent must never wait for a download
-	project, err := beforeDeadline(ctx, c, func(ctx context.Context) (*config.Project, error) {
-		_, project, err := scan.Locate(ctx, request)
-		return project, err
-	})
-	if err != nil {
-		return finding.Result{}, err
-	}
-	c.settings = c.user.With(project)
-	request.Include = Include(c.settings)
-	changed, err := beforeDeadline(ctx, c, func(ctx context.Context) (bool, error) { return scan.Changed(ctx, request) })
-	if err != nil || !changed {
-		return finding.Result{}, err
-	}
-	ctx, cancel := c.withDeadline(ctx)
-	defer cancel()
-	return c.Scan(ctx, request)
-}
-
-func (c *call) judge(result *finding.Result, s *session, root string) Verdict {
-	var serious, minor []finding.Finding
-	for _, f := range result.Findings {
-		if f.FailsGate(finding.Severity(c.settings.Hook.Threshold)) && isAgentsToFix(f) {
-			serious = append(serious, f)
-		} else {
-			minor = append(minor, f)
+	c.ownProjects(ctx)
+	var endings []*ending
+	failures := c.each(ctx, c.knownProjects(), func(v *view, ctx context.Context) error {
+		e, err := v.end(ctx)
+		if e != nil {
+			endings = append(endings, e)
 		}
+		return err
+	})
+	c.session.becomeIdle()
+
+	var blocking []finding.Finding
+	budget := 0
+	for _, e := range endings {
+		blocking, budget = append(blocking, e.shown(e.blocking)...), max(budget, int(e.settings.Hook.MaxBlocks))
 	}
 	var verdict Verdict
-	var open string
-	switch fresh := slices.DeleteFunc(slices.Clone(serious), s.isReleased); {
-	case c.settings.Hook.Mode == config.Monitoring || len(fresh) == 0:
-		open = findingList("Stile found %s in the uncommitted changes:", serious)
-	case c.spendBlock(s):
-		verdict.Block = blockReason(fresh, c.event.Dir, root)
-	default:
-		s.release(fresh)
-		open = findingList("Stile has stopped asking the agent to fix %s. Please review:", serious)
+	status := Released
+	if len(blocking) > 0 && c.spendBlock(budget) {
+		status, verdict.Block = Blocked, c.forModel("Stile found %s in your changes. Fix the code before you finish.", worstFirst(blocking))
+	} else if failures == "" || len(blocking) > 0 {
+		c.session.Blocks = 0
 	}
-	remarks := remarks(result, minor, slices.Concat(c.notices, report.Notices(result)))
-	if !report.Failed(result) {
-		remarks = s.once(remarks)
+	r := remarks{notices: c.sessionNotices()}
+	for _, e := range endings {
+		e.conclude(status, &r)
 	}
-	verdict.Tell = userMessage(open, remarks)
+	verdict.Tell = userMessage(failures, r.String())
 	return verdict
 }
 
-// isAgentsToFix is false for a flaw in a dependency that has no fix or is not shipped. Whether to live with it is the user's call.
-func isAgentsToFix(f finding.Finding) bool {
-	d := f.Dependency
-	return d == nil || report.IsMalicious(f) || d.FixedVersion != nil && !d.Dev
+// end judges a project. If only its commits cannot be judged, it returns both an ending and an error.
+func (v *view) end(ctx context.Context) (e *ending, err error) {
+	e, v.Stopped = &ending{view: v}, nil
+	e.judgement, e.fixed, err = v.judgeTree(ctx)
+	if err == nil || e.change != nil {
+		v.Stopped = &stopped{Change: e.change, Judged: err == nil && !report.Failed(&e.Result)}
+	}
+	if err != nil {
+		return nil, err
+	}
+	if len(v.Commits.Own) > 0 && v.tracker.Repo != nil {
+		err = e.judgeCommits(ctx)
+	}
+	if v.mayBlock() {
+		e.blocking = filter(e.own, v.wouldBlock)
+	}
+	return e, err
+}
+
+// judgeCommits adds what the working tree does not show: the agent's commits on other branches, and secrets that a later commit removed.
+func (e *ending) judgeCommits(ctx context.Context) error {
+	elsewhere, err := e.tracker.Repo.Elsewhere(ctx)
+	if err != nil {
+		return err
+	}
+	for _, tip := range e.Commits.ownTips(elsewhere) {
+		j, err := e.judgeCommit(ctx, tip)
+		if err != nil {
+			return err
+		}
+		e.include(&j)
+	}
+	if len(e.Commits.Unsearched) == 0 {
+		return nil
+	}
+	unpushed, err := e.tracker.Repo.Unpushed(ctx, nil)
+	if err != nil {
+		return err
+	}
+	buried, err := e.secretsIn(ctx, filter(unpushed, func(c git.Commit) bool { return slices.Contains(e.Commits.Unsearched, c.ID) }))
+	if e.buried = e.without(buried, e.own); ctx.Err() == nil && !slices.ContainsFunc(e.own, isSecret) {
+		e.Commits.Unsearched = nil // else they are searched again once the working tree has lost its secrets
+	}
+	return err
+}
+
+func isSecret(f finding.Finding) bool { return f.Kind == finding.Secret }
+
+// secretsIn returns the agent's secrets in some commits, which are listed newest first. Each is at the first commit that has it.
+func (v *view) secretsIn(ctx context.Context, commits []git.Commit) (found []finding.Finding, err error) {
+	for _, commit := range slices.Backward(commits[:min(len(commits), mostSearched)]) {
+		j, err := v.judgeCommit(ctx, commit.ID, scan.Secrets)
+		if err != nil {
+			return found, err
+		}
+		found = append(found, v.without(j.own, found)...)
+	}
+	if len(commits) > mostSearched {
+		err = fmt.Errorf("only the latest %d of %d commits were searched for secrets", mostSearched, len(commits))
+	}
+	return found, err
+}
+
+// without drops the findings that are among others.
+func (v *view) without(findings, others []finding.Finding) []finding.Finding {
+	known := map[string]bool{}
+	for _, f := range others {
+		known[v.key(f)] = true
+	}
+	return filter(findings, func(f finding.Finding) bool { return !known[v.key(f)] })
+}
+
+// include adds the findings of another snapshot of the project.
+func (e *ending) include(other *judgement) {
+	e.own = worstFirst(e.own, e.without(other.own, slices.Concat(e.own, e.others)))
+	e.Coverage.Gaps = append(e.Coverage.Gaps, failedGaps(other)...)
 }
 
 // spendBlock takes one block from the session's budget, if one is left.
-func (c *call) spendBlock(s *session) bool {
-	if s.Blocks >= int(c.settings.Hook.MaxBlocks) {
+func (c *call) spendBlock(budget int) bool {
+	if c.session.Blocks >= budget {
 		return false
 	}
-	s.Blocks++
+	c.session.Blocks++
 	// A count that cannot be kept would never run out, so then the agent's own flag allows one block a turn.
-	return s.save() == nil || !c.event.Continued
+	return c.session.save() == nil || !c.event.Continued
+}
+
+func (c *call) sessionNotices() []string {
+	notices := slices.Clone(c.notices)
+	if c.session.Restarted {
+		notices = append(notices, "This session's record was damaged or is of another version of Stile, so the baseline was taken again from HEAD.")
+	}
+	for _, root := range c.session.Dropped {
+		notices = append(notices, fmt.Sprintf("The session has been in over %d projects, so %s is no longer checked.", mostProjects, quotePath(root)))
+	}
+	return c.session.untold(notices)
+}
+
+// conclude gives the blocking findings their status, logs the ending, and adds what the user has not yet read.
+func (e *ending) conclude(status Status, r *remarks) {
+	s := e.session
+	if status == Blocked {
+		e.raise(e.blocking)
+	} else {
+		for _, f := range e.blocking {
+			s.Released.add(e.key(f))
+			s.Told.add(e.key(f))
+		}
+		r.released = append(r.released, e.shown(e.blocking)...)
+	}
+	untold := func(findings []finding.Finding) []finding.Finding {
+		return e.shown(filter(findings, func(f finding.Finding) bool { return s.Told.add(e.key(f)) }))
+	}
+	serious, lesser := split(e.without(e.own, e.blocking), e.isSerious)
+	r.serious, r.lesser = append(r.serious, untold(serious)...), append(r.lesser, untold(lesser)...)
+	r.others, r.buried = append(r.others, untold(e.others)...), append(r.buried, untold(e.buried)...)
+	for _, accepted := range report.AddedSuppressions(&e.Result) {
+		if s.Told.add(digest(e.key(accepted.Finding) + accepted.Reason)) {
+			r.suppressed = append(r.suppressed, suppressionLine(e.shown([]finding.Finding{accepted.Finding})[0], accepted.Reason))
+		}
+	}
+	r.gaps = append(r.gaps, e.shownGaps()...)
+	notices := report.Notices(&e.Result)
+	for _, folder := range e.tracker.Hidden {
+		notices = append(notices, fmt.Sprintf("A new ignore rule hides the build folder %s, which was not checked.", quotePath(folder)))
+	}
+	r.notices = append(r.notices, s.untold(notices)...)
+	e.log(&e.judgement, e.fixed, slices.Concat(entries(e.blocking, status), entries(e.buried, Reported)))
+}
+
+// shownGaps returns the gaps that the user has not read of, and every failure. A nested repository that the session judges by itself is none.
+func (e *ending) shownGaps() []finding.Gap {
+	return filter(e.Coverage.Gaps, func(g finding.Gap) bool {
+		isProject := slices.ContainsFunc(e.session.Projects, func(p *project) bool { return string(p.Root) == e.tracker.Abs(g.Path) })
+		return g.Failed || !isProject && e.session.Told.add(digest(e.root+g.Path+g.Reason))
+	})
 }

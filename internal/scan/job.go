@@ -133,6 +133,8 @@ func (j *job) takeSnapshots(ctx context.Context) (err error) {
 	walk := workspace.Walk{Named: maps.Clone(j.named), OnlyNamed: j.loose, Dependencies: j.Include.Vendored, Submodules: j.Mode == Diff}
 	walk.Named[config.ProjectFile] = true
 	switch {
+	case j.Comparison != nil:
+		return j.openComparison(ctx)
 	case j.readsGit():
 		return j.snapshotChange(ctx, walk)
 	case j.isPatch():

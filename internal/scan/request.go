@@ -34,6 +34,8 @@ type Request struct {
 	PathsFrom string
 	// BaseRef defaults to HEAD.
 	BaseRef string
+	// Comparison, if set, gives both sides of a Diff. Dir is then their root, in git or not.
+	Comparison *Comparison `json:",omitempty"`
 	// Label names Content. One that ends in .diff or .patch makes it a unified diff.
 	Label   string
 	Content []byte

@@ -94,6 +94,9 @@ func resolve(r Request) (root string, targets []target, err error) {
 	if err != nil {
 		return "", nil, err
 	}
+	if r.Comparison != nil {
+		return dir.path, []target{newTarget(dir.path, []place{dir})}, nil
+	}
 	var places []place
 	for _, typed := range r.Paths {
 		p, err := locate(dir.path, typed)

@@ -22,8 +22,11 @@ type ignorePattern struct {
 // readIgnoreFile returns a file's patterns. Git treats one that it cannot read as empty.
 func readIgnoreFile(file string) []ignorePattern {
 	content, _ := readFile(file, MaxSourceSize)
-	var patterns []ignorePattern
-	for line := range strings.Lines(strings.TrimPrefix(string(content), "\uFEFF")) {
+	return parseIgnoreFile(string(content))
+}
+
+func parseIgnoreFile(content string) (patterns []ignorePattern) {
+	for line := range strings.Lines(strings.TrimPrefix(content, "\uFEFF")) {
 		if p, ok := parseIgnorePattern(line); ok {
 			patterns = append(patterns, p)
 		}

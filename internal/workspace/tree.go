@@ -45,6 +45,8 @@ type Walk struct {
 	// Seen, if set, gets the bytes of each regular file that the walk has to read, which
 	// spares the caller a second read. It is called from several goroutines.
 	Seen func(f File, raw []byte)
+	// Ignores, if set, decides in git's place whether an untracked path is ignored. It may ask what git says.
+	Ignores func(path string, isFolder bool, byGit func() bool) bool
 }
 
 // Tree returns the snapshot of the files on disk, without those that git
@@ -127,7 +129,7 @@ func (w *walker) folder(ctx context.Context, v *visit) {
 			v.files = append(v.files, w.submodule(ctx, e.path, indexed.ID))
 		case e.isFolder:
 			w.descend(ctx, v, e.path)
-		case indexed != nil || w.Named[e.path] || !v.git.ignores(e.path, false):
+		case indexed != nil || w.Named[e.path] || !w.ignoresFile(v.git, e.path):
 			v.files = append(v.files, File{Path: e.path, Kind: e.kind}) // within its capacity, so that it never moves
 			w.identify(&v.files[len(v.files)-1], e, indexed)
 		}
@@ -176,7 +178,7 @@ func (w *walker) descend(ctx context.Context, v *visit, dir string) {
 		child.git.named = true
 	}
 	name := path.Base(dir)
-	if !w.route[dir] && !child.git.tracksAny() && (holdsNoSource(name) || child.git.ignored()) {
+	if !w.route[dir] && !child.git.tracksAny() && (holdsNoSource(name) || w.ignoresFolder(child.git)) {
 		return
 	}
 	v.children = append(v.children, child)
@@ -264,6 +266,9 @@ func (w *walker) finish(root *visit) *Snapshot {
 func (v *visit) collect(s *Snapshot) {
 	if v.unwalked {
 		s.Unwalked = append(s.Unwalked, v.dir)
+	}
+	if v.git != nil && v.git.patterns != nil {
+		s.IgnoreFiles = append(s.IgnoreFiles, path.Join(v.dir, ignoreFile))
 	}
 	files := v.files
 	for _, child := range v.children {

@@ -69,6 +69,7 @@ const (
 	unhashed        // on disk, and passed over by Walk.Needs
 	inGit
 	inMemory
+	inCopy // on disk once, and now perhaps only among the snapshot's copies
 )
 
 // File is one path of a snapshot.
@@ -92,9 +93,12 @@ type Snapshot struct {
 	Files []File // sorted by path
 	// Unwalked are the folders of installed dependencies that were not looked into, sorted.
 	Unwalked []string
+	// IgnoreFiles are the ignore files that the walk came by, also those that ignore themselves.
+	IgnoreFiles []string
 
 	workspace *Workspace
 	texts     map[string]text // of files inMemory
+	copies    string          // the folder of files inCopy
 }
 
 type text struct {
@@ -128,6 +132,9 @@ func (s *Snapshot) Read(ctx context.Context, f File, limit int) ([]byte, error) 
 	raw, err := readFile(s.workspace.Abs(f.Path), limit)
 	if err == nil && f.origin != unhashed && !hasID(raw, f.ID) {
 		err = ErrChanged
+	}
+	if err != nil && f.origin == inCopy {
+		return s.readCopy(f, limit)
 	}
 	if err != nil && f.origin == inGit {
 		onDisk := err

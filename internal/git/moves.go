@@ -1,0 +1,184 @@
+package git
+
+import (
+	"bytes"
+	"context"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+)
+
+// Position is a moment in the life of HEAD.
+type Position struct {
+	Head ID        `json:"head"`
+	Time time.Time `json:"time"`
+	// Size and Last, the start of the last line, find the place in the reflog.
+	Size int64  `json:"size"`
+	Last string `json:"last"`
+}
+
+// Moves are what HEAD has been through.
+type Moves struct {
+	// Made are the commits that were created in this working tree, oldest first.
+	Made []ID
+	// Visited are the commits that were checked out, reset to or merged in. They may have been made here earlier.
+	Visited []ID
+}
+
+func (r *Repo) reflogFile() string { return filepath.Join(r.gitDir, "logs", "HEAD") }
+
+// Position returns the present.
+func (r *Repo) Position(ctx context.Context) (Position, error) {
+	now, _, err := r.readReflog(ctx)
+	return now, err
+}
+
+func (r *Repo) readReflog(ctx context.Context) (now Position, log []byte, err error) {
+	if info, err := os.Stat(r.reflogFile()); err == nil && info.Mode().IsRegular() {
+		log, _ = os.ReadFile(r.reflogFile()) // moves are then told without it
+	}
+	log = log[:bytes.LastIndexByte(log, '\n')+1]
+	last := log[bytes.LastIndexByte(log[:max(len(log)-1, 0)], '\n')+1:]
+	now = Position{Time: time.Now(), Size: int64(len(log)), Last: string(last[:min(len(last), 4*int(SHA1)+1)])}
+	now.Head, err = r.Head(ctx)
+	return now, log, err
+}
+
+// MovesSince returns what has happened to HEAD, and the position to ask from next time.
+func (r *Repo) MovesSince(ctx context.Context, from Position) (m Moves, now Position, err error) {
+	now, log, err := r.readReflog(ctx)
+	if err != nil {
+		return m, from, err
+	}
+	head := from.Head
+	for line := range bytes.Lines(from.rest(log)) {
+		entry, message, _ := bytes.Cut(line, []byte("\t"))
+		fields := bytes.Fields(entry)
+		if len(fields) < 2 {
+			continue
+		}
+		if head, _ = parseID(fields[1]); head == (ID{}) {
+			continue
+		}
+		made, merged := readAction(strings.TrimSpace(string(message)))
+		if !made {
+			m.Visited = append(m.Visited, head)
+			continue
+		}
+		if m.Made = append(m.Made, head); merged {
+			m.Visited = append(m.Visited, r.Resolve(ctx, head.String()+"^@")...)
+		}
+	}
+	if head != now.Head && now.Head != (ID{}) {
+		err = r.guessMoves(ctx, from.Time, head, now.Head, &m)
+	}
+	return m, now, err
+}
+
+// rest returns the lines after the position, which moves when git expires older ones.
+func (p Position) rest(log []byte) []byte {
+	if p.Last == "" {
+		return log
+	}
+	at := bytes.LastIndex(log[:min(int64(len(log)), p.Size)], []byte(p.Last))
+	if at < 0 {
+		return nil
+	}
+	_, rest, _ := bytes.Cut(log[at:], []byte("\n"))
+	return rest
+}
+
+// readAction reports whether a reflog's message tells of a new commit, and whether that may be a merge.
+func readAction(message string) (made, merged bool) {
+	action, detail, _ := strings.Cut(message, ": ")
+	command, _, _ := strings.Cut(action, " ")
+	step := action[strings.LastIndexByte(action, ' ')+1:]
+	switch {
+	case command == "commit":
+		return true, step == "(merge)"
+	case strings.EqualFold(detail, "fast-forward"):
+		return false, false
+	case step == "(merge)" || strings.HasPrefix(detail, "Merge made by"):
+		return true, true
+	}
+	return slices.Contains([]string{"cherry-pick", "revert", "am"}, command) ||
+		slices.Contains([]string{"(pick)", "(reword)", "(edit)", "(squash)", "(fixup)", "(continue)"}, step), false
+}
+
+// guessMoves stands in for a reflog that is off or not a file: a commit was made here if it is recent and on no remote.
+func (r *Repo) guessMoves(ctx context.Context, since time.Time, from, to ID, m *Moves) error {
+	args := []string{"rev-list", "--reverse", "--boundary", "--ignore-missing", fmt.Sprint("--max-age=", since.Unix()), to.String(), "--not", "--remotes"}
+	if from != (ID{}) {
+		args = append(args, from.String())
+	}
+	out, err := r.output(ctx, append(args, "--")...)
+	m.Made = append(m.Made, parseIDs(out, "")...)
+	m.Visited = append(m.Visited, slices.DeleteFunc(append(parseIDs(out, "-"), to), func(id ID) bool { return id == from })...)
+	return err
+}
+
+// Incoming returns the commits that an unfinished merge, rebase or cherry-pick is bringing in.
+func (r *Repo) Incoming() (ids []ID) {
+	for _, name := range []string{"MERGE_HEAD", "REBASE_HEAD", "CHERRY_PICK_HEAD"} {
+		ids = append(ids, parseIDs([]byte(readLine(filepath.Join(r.gitDir, name))), "")...)
+	}
+	return ids
+}
+
+// Resolve returns the commits that revisions name. One that names none is passed over.
+func (r *Repo) Resolve(ctx context.Context, revisions ...string) []ID {
+	if revisions = plainRevisions(revisions); len(revisions) == 0 {
+		return nil
+	}
+	out, _ := r.output(ctx, slices.Concat([]string{"rev-list", "--no-walk", "--ignore-missing"}, revisions, []string{"--"})...)
+	return parseIDs(out, "")
+}
+
+func plainRevisions(revisions []string) []string {
+	return slices.DeleteFunc(slices.Clone(revisions), func(name string) bool {
+		return name == "" || name[0] == '-' || name[0] == '^' || strings.Contains(name, "..") || strings.ContainsRune(name, 0)
+	})
+}
+
+// Commit is a commit with its parents.
+type Commit struct {
+	ID      ID
+	Parents []ID
+}
+
+// Unpushed lists, newest first, the commits that no remote is known to have: those that
+// lead to tips, or without tips, those of HEAD and of every branch.
+func (r *Repo) Unpushed(ctx context.Context, tips []ID) ([]Commit, error) {
+	args := []string{"--branches", "HEAD"}
+	if tips != nil {
+		args = nil
+		for _, tip := range tips {
+			args = append(args, tip.String())
+		}
+	}
+	return r.graph(ctx, append(args, "--not", "--remotes")...)
+}
+
+// Elsewhere lists, newest first, the commits that some branch has and HEAD lacks.
+func (r *Repo) Elsewhere(ctx context.Context) ([]Commit, error) {
+	return r.graph(ctx, "--branches", "--not", "HEAD")
+}
+
+func (r *Repo) graph(ctx context.Context, args ...string) (commits []Commit, err error) {
+	out, err := r.output(ctx, slices.Concat([]string{"rev-list", "--parents", "--ignore-missing", "--max-count=2000"}, args, []string{"--"})...)
+	for line := range bytes.Lines(out) {
+		if ids := parseIDs(line, ""); len(ids) > 0 {
+			commits = append(commits, Commit{ids[0], ids[1:]})
+		}
+	}
+	return commits, err
+}
+
+// Alias returns what a git alias stands for, or "".
+func (r *Repo) Alias(ctx context.Context, name string) string {
+	text, _ := r.line(ctx, "config", "--get", "alias."+name)
+	return text
+}
