@@ -1,63 +1,77 @@
-// Package agent speaks each coding agent's hook protocol. An adapter only
-// translates; every decision is made in package guard.
+// Package agent knows each coding agent: its events, its replies and the files
+// that it reads. An adapter only translates; every decision is made in package guard.
 package agent
 
 import (
-	"context"
-	"encoding/json"
-	"errors"
-	"io"
-
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
+	"fmt"
+	"strings"
 
 	"stile/internal/guard"
 )
 
-// maxPayload is generous, since an event about a write holds the whole file.
-const maxPayload = 64 << 20
+// Agent is the adapter of one coding agent.
+type Agent struct {
+	// Name is the agent's name on the command line, and Title is its name in prose.
+	Name, Title string
+	// Program is the command that starts the agent.
+	Program string
+	// Files says where the agent looks, in a user's home or in a project.
+	Files func(Scope) Files
+	// Hooks is how Stile is registered there.
+	Hooks Hooks
 
-// Adapter translates between one agent and the guard.
-type Adapter interface {
-	// Name is the agent's name in `stile hook NAME`.
-	Name() string
-	// event reads a payload.
-	event(payload []byte) (guard.Event, error)
-	// reply returns what to write as JSON, or nil for nothing.
-	reply(guard.Verdict) any
+	// sender names the agent that sent a payload to this one's registration. If it is nil, no other agent does.
+	sender func(*payload) string
+	// read fills in the call, and reports whether the payload has this agent's shape.
+	read func(*payload, *call) bool
+	// reply must not approve anything.
+	reply func(*call, guard.Verdict) Reply
+	// stop is a payload for the end of a turn in a folder.
+	stop func(dir string) object
 }
 
-// Adapters returns one adapter for each supported agent.
-func Adapters() []Adapter { return []Adapter{claude{}} }
+// Reply is what a hook's process gives back.
+type Reply struct {
+	Stdout, Stderr string
+	ExitCode       int
+}
 
-// Answer reads one event and writes the agent's reply. It fails only if that cannot be written.
-func Answer(ctx context.Context, a Adapter, g guard.Guard, in io.Reader, out io.Writer) error {
-	reply := a.reply(g.Handle(ctx, func() (guard.Event, error) {
-		payload, err := readPayload(in)
-		if err != nil {
-			return guard.Event{}, err
+type object = map[string]any
+
+// All returns the supported agents.
+func All() []Agent {
+	return []Agent{claude(), codex(), cursor(), windsurf(), cline(), vscode(), copilot(), gemini()}
+}
+
+// Names returns the name of each supported agent.
+func Names() []string {
+	var names []string
+	for _, a := range All() {
+		names = append(names, a.Name)
+	}
+	return names
+}
+
+// Named returns the agent with a name.
+func Named(name string) (Agent, error) {
+	for _, a := range All() {
+		if strings.EqualFold(a.Name, strings.TrimSpace(name)) {
+			return a, nil
 		}
-		event, err := a.event(payload)
-		event.Session = a.Name() + "/" + event.Session
-		return event, err
-	}))
-	if reply == nil {
-		return nil
 	}
-	encoder := json.NewEncoder(out)
-	encoder.SetEscapeHTML(false)
-	return encoder.Encode(reply)
+	return Agent{}, fmt.Errorf("there is no hook for %q; the agents are: %s", name, strings.Join(Names(), ", "))
 }
 
-// readPayload reads one JSON value, without waiting for the agent to close the pipe.
-func readPayload(in io.Reader) (json.RawMessage, error) {
-	text := transform.NewReader(io.LimitReader(in, maxPayload), unicode.BOMOverride(transform.Nop))
-	var payload json.RawMessage
-	switch err := json.NewDecoder(text).Decode(&payload); {
-	case errors.Is(err, io.EOF):
-		return nil, errors.New("it is empty")
-	case err != nil:
-		return nil, errors.New("it is not JSON of at most 64 MiB")
+// TrialStop returns a payload in which the agent ends a turn in dir.
+func (a Agent) TrialStop(dir string) string { return jsonReply(a.stop(dir)).Stdout }
+
+// Absent returns what to print at an event in place of a Stile that could not run.
+// It warns only at the few events of a turn where that is read.
+func (a Agent) Absent(kind guard.Kind) string {
+	var v guard.Verdict
+	if kind == guard.Start || kind == guard.Stop || kind == guard.AfterWrite && a.Hooks.MuteAtStop {
+		v.Tell = "Stile is not installed or could not run, so this code was not checked."
 	}
-	return payload, nil
+	c := call{Event: guard.Event{Kind: kind, CanInform: kind == guard.AfterWrite}}
+	return strings.TrimSpace(a.reply(&c, v).Stdout)
 }

@@ -67,7 +67,7 @@ func rootCommand() *cobra.Command {
 	root.SetFlagErrorFunc(func(command *cobra.Command, err error) error {
 		return fmt.Errorf("%w; see %s --help", err, command.CommandPath())
 	})
-	root.AddCommand(scanCommand(), checkCommand(), sbomCommand(), dbCommand(), rulesCommand(), ignoreCommand(), hookCommand(), mcpCommand(), versionCommand(), debugCommand())
+	root.AddCommand(scanCommand(), checkCommand(), sbomCommand(), dbCommand(), rulesCommand(), ignoreCommand(), hookCommand(), mcpCommand(), installCommand(), uninstallCommand(), doctorCommand(), versionCommand(), debugCommand())
 	return root
 }
 

@@ -19,39 +19,36 @@ import (
 )
 
 func hookCommand() *cobra.Command {
-	var names []string
-	for _, adapter := range agent.Adapters() {
-		names = append(names, adapter.Name())
-	}
 	return &cobra.Command{
 		Use:   "hook AGENT",
 		Short: "Answer a coding agent's hook event, read from standard input",
-		Long: `Answer one hook event of a coding agent. When the agent is about to stop, Stile
-sends it back to fix the serious flaws that the uncommitted changes introduce.
+		Long: `Answer one hook event of a coding agent, in that agent's own format. This command
+is for agents to run: stile install registers it, and stile doctor tries it.
 
-For Claude Code, add this to ~/.claude/settings.json:
-
-  {"hooks": {"Stop": [{"hooks": [{"type": "command", "command": "stile hook claude"}]}]}}`,
+AGENT is one of: ` + strings.Join(agent.Names(), ", "),
 		Args:      arguments(1, 1),
-		ValidArgs: names,
+		ValidArgs: agent.Names(),
 		RunE: func(command *cobra.Command, args []string) error {
-			for _, adapter := range agent.Adapters() {
-				if adapter.Name() == args[0] {
-					return answer(command.Context(), adapter)
-				}
+			a, err := agent.Named(args[0])
+			if err != nil {
+				return err
 			}
-			return fmt.Errorf("there is no hook for %q; the agents are: %s", args[0], strings.Join(names, ", "))
+			return answer(command.Context(), a)
 		},
 	}
 }
 
-func answer(ctx context.Context, adapter agent.Adapter) error {
+func answer(ctx context.Context, a agent.Agent) error {
 	if isTerminal(os.Stdin) {
 		return errors.New("this command is for an agent to run, with an event on standard input; see stile hook --help")
 	}
 	// A fatal error of the Go runtime would exit with 2, which agents read as "block". This makes it a signal.
 	debug.SetTraceback("crash")
-	return agent.Answer(ctx, adapter, newGuard(), os.Stdin, os.Stdout)
+	g := newGuard()
+	reply := agent.Hook{Agent: a, Program: os.Args[0], StateDir: g.StateDir, Handle: g.Handle}.Answer(ctx, os.Stdin)
+	fmt.Fprint(os.Stdout, reply.Stdout)
+	fmt.Fprint(os.Stderr, reply.Stderr)
+	return exitCode(reply.ExitCode)
 }
 
 func newGuard() guard.Guard {

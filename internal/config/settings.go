@@ -7,7 +7,6 @@ import (
 	"io"
 	"io/fs"
 	"os"
-	"path/filepath"
 	"reflect"
 	"slices"
 	"strings"
@@ -56,11 +55,10 @@ func LoadUser() (User, error) {
 }
 
 func (u *User) readFile() error {
-	dir, err := configDir()
+	path, err := UserFile()
 	if err != nil {
 		return nil //nolint:nilerr // With no home folder there is no file.
 	}
-	path := filepath.Join(dir, "config.yaml")
 	data, err := readFile(path)
 	if err != nil {
 		return err

@@ -3,6 +3,8 @@ package mcp
 
 import (
 	"context"
+	"errors"
+	"os/exec"
 
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 )
@@ -17,4 +19,15 @@ func newServer(version string) *sdk.Server {
 		// Some agents ask for the tools of every server, and report one that refuses as broken.
 		Capabilities: &sdk.ServerCapabilities{Tools: &sdk.ToolCapabilities{}},
 	})
+}
+
+// Probe starts a server as an agent would, and asks for its tools.
+func Probe(ctx context.Context, server *exec.Cmd) error {
+	client := sdk.NewClient(&sdk.Implementation{Name: "stile-doctor", Version: "1"}, nil)
+	session, err := client.Connect(ctx, &sdk.CommandTransport{Command: server}, nil)
+	if err != nil {
+		return err
+	}
+	_, err = session.ListTools(ctx, nil)
+	return errors.Join(err, session.Close())
 }

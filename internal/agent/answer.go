@@ -1,0 +1,145 @@
+package agent
+
+import (
+	"context"
+	"crypto/sha256"
+	"encoding/json"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+	"sync/atomic"
+
+	"stile/internal/guard"
+)
+
+// maxMessage is under the lowest cap of any agent, which is 10,000 characters.
+const maxMessage = 9000
+
+// Hook is one registration of Stile with an agent.
+type Hook struct {
+	// Agent is the agent that it was registered with. Others may run it too.
+	Agent Agent
+	// Program is the word that started Stile, which differs between a user's registration and a project's.
+	Program string
+	// StateDir is where firings are noted. If it is empty, none is.
+	StateDir string
+	// Handle is the guard's.
+	Handle func(context.Context, func() (guard.Event, error)) guard.Verdict
+}
+
+// received is a call, and the agent to answer.
+type received struct {
+	from Agent
+	call
+}
+
+// Answer reads one event and returns the reply that its sender understands, whatever goes wrong.
+func (h Hook) Answer(ctx context.Context, in io.Reader) Reply {
+	var latest atomic.Pointer[received] // The guard abandons a read that outlasts its deadline.
+	latest.Store(&received{from: h.Agent})
+	verdict := h.Handle(ctx, func() (guard.Event, error) {
+		r, err := h.receive(in)
+		if err != nil {
+			return guard.Event{}, err
+		}
+		latest.Store(r)
+		return r.eventIn(r.dirs()[0]), nil
+	})
+	r := latest.Load()
+	for _, dir := range r.dirs()[1:] {
+		more := h.Handle(ctx, func() (guard.Event, error) { return r.eventIn(dir), nil })
+		verdict.Block = paragraphs(verdict.Block, placed(dir, more.Block))
+		verdict.Inform = paragraphs(verdict.Inform, placed(dir, more.Inform))
+		verdict.Tell = paragraphs(verdict.Tell, placed(dir, more.Tell))
+	}
+	return r.from.reply(&r.call, r.fit(verdict))
+}
+
+func (h Hook) receive(in io.Reader) (*received, error) {
+	p, err := readPayload(in)
+	if err != nil {
+		return nil, err
+	}
+	r := &received{from: h.Agent}
+	if h.Agent.sender != nil {
+		if r.from, err = Named(h.Agent.sender(p)); err != nil {
+			return nil, err
+		}
+	}
+	r.Agent, r.Dir, r.MaxMessage = r.from.Name, absolute("", p.Dir), maxMessage
+	if !r.from.read(p, &r.call) {
+		return nil, fmt.Errorf("it is not an event of %s", h.Agent.Title)
+	}
+	if r.Kind != guard.Other && !h.claim(r.Agent, r.eventIn(r.Dir).Delivery) {
+		r.call = call{name: r.name}
+	}
+	return r, nil
+}
+
+// eventIn identifies a delivery by what it means, since two registrations can get one event in different words.
+func (c *call) eventIn(dir string) guard.Event {
+	e := c.Event
+	e.Dir = dir
+	e.Delivery = fmt.Sprintf("%x", sha256.Sum256(fmt.Appendf(nil, "%d %q %q %q %q %q %t", e.Kind, e.Session, dir, c.id, e.Paths, e.Command, e.Continued)))
+	return e
+}
+
+// fit turns what the agent cannot obey or pass to its model into something to tell, and keeps each text under the cap.
+func (c *call) fit(v guard.Verdict) guard.Verdict {
+	if !c.CanBlock {
+		v.Block, v.Tell = "", paragraphs(v.Block, v.Tell)
+	}
+	if !c.CanInform {
+		v.Inform, v.Tell = "", paragraphs(v.Inform, v.Tell)
+	}
+	return guard.Verdict{Block: capped(v.Block), Inform: capped(v.Inform), Tell: capped(v.Tell)}
+}
+
+func capped(text string) string {
+	if runes := []rune(text); len(runes) > maxMessage {
+		return string(runes[:maxMessage-1]) + "…"
+	}
+	return text
+}
+
+func placed(dir, text string) string {
+	if text == "" {
+		return ""
+	}
+	return fmt.Sprintf("In the folder %q: %s", dir, text)
+}
+
+func paragraphs(texts ...string) string {
+	return strings.Join(slices.DeleteFunc(texts, func(text string) bool { return text == "" }), "\n\n")
+}
+
+// relayed adds what the user should read to a text for the model, for an agent that shows the user nothing else.
+func relayed(text, tell string) string {
+	if tell == "" {
+		return text
+	}
+	return capped(paragraphs(text, "Pass this on to the user: "+tell))
+}
+
+// jsonReply leaves out empty fields, since some agents ignore a reply with a field that they do not expect.
+func jsonReply(fields object) Reply {
+	for key, value := range fields {
+		if value == "" {
+			delete(fields, key)
+		}
+	}
+	var out strings.Builder
+	encoder := json.NewEncoder(&out)
+	encoder.SetEscapeHTML(false)
+	_ = encoder.Encode(fields) // Strings always encode.
+	return Reply{Stdout: out.String()}
+}
+
+// quietReply is jsonReply for agents that take no output as no opinion.
+func quietReply(fields object) Reply {
+	if reply := jsonReply(fields); len(fields) > 0 {
+		return reply
+	}
+	return Reply{}
+}

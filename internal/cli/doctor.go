@@ -1,0 +1,94 @@
+package cli
+
+import (
+	"fmt"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"stile/internal/agent/install"
+	"stile/internal/config"
+	"stile/internal/report"
+)
+
+// exitUnhealthy is doctor's exit code if something is broken, or no agent is guarded.
+const exitUnhealthy exitCode = 1
+
+func doctorCommand() *cobra.Command {
+	var names []string
+	command := &cobra.Command{
+		Use:   "doctor",
+		Short: "Prove that each agent's setup works, and say how to mend what does not",
+		Long: `Run each agent's hook, as it is configured, on a known flaw in a scratch folder.
+Show when the agent itself last fired it, and how to mend what is broken.`,
+		Args: arguments(0, 0),
+		RunE: func(command *cobra.Command, _ []string) error {
+			m, err := machine()
+			if err != nil {
+				return err
+			}
+			all, err := install.Diagnose(command.Context(), m, names)
+			if err != nil {
+				return err
+			}
+			return printDiagnoses(m, all)
+		},
+	}
+	agentsFlag(command, &names)
+	return command
+}
+
+func printDiagnoses(m install.Machine, all []install.Diagnosis) error {
+	count := map[install.Health]int{}
+	for _, d := range all {
+		printDiagnosis(m, d)
+		for _, c := range d.Checks {
+			count[c.Health]++
+		}
+	}
+	user, err := config.LoadUser()
+	if err != nil {
+		count[install.Broken]++
+		fmt.Printf("Settings\n  BROKEN  %s\n\n", report.Plain(err.Error()))
+	}
+	if user.With(&config.Project{}).Hook.Mode == config.Monitoring {
+		fmt.Println("Your hook.mode is monitoring: hooks warn you, and never block.")
+	}
+	switch {
+	case count[install.Broken] > 0:
+		fmt.Println(report.Count(count[install.Broken], "problem") + " to mend.")
+	case count[install.Working] == 0:
+		fmt.Println("Stile is set up for no agent. Run: stile install")
+	default:
+		fmt.Println("Everything that is installed works.")
+		return nil
+	}
+	return exitUnhealthy
+}
+
+func printDiagnosis(m install.Machine, d install.Diagnosis) {
+	if d.Project {
+		d.Title += ", in this repository"
+	}
+	fmt.Println(d.Title)
+	row := func(state, what, text string) { fmt.Printf("  %-6s  %-10s  %s\n", state, what, report.Plain(text)) }
+	for _, c := range d.Checks {
+		if c.Path != "" {
+			c.Detail = shortPath(m, c.Path) + ": " + c.Detail
+		}
+		row(map[install.Health]string{install.Working: "ok", install.Absent: "absent", install.Broken: "BROKEN"}[c.Health], c.What, c.Detail)
+		if c.Mend != "" {
+			row("", "", "To mend it: "+c.Mend)
+		}
+	}
+	switch {
+	case !d.Fires:
+	case !d.LastFired.IsZero():
+		row("", "last fired", d.LastFired.Format(time.DateTime))
+	case d.Todo != "":
+		row("", "last fired", "never; restart it, "+d.Todo)
+	default:
+		row("", "last fired", "never; restart it and send a prompt")
+	}
+	fmt.Println()
+}
