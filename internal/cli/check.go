@@ -4,6 +4,7 @@ import (
 	"errors"
 	"math"
 	"os"
+	"time"
 
 	"github.com/spf13/cobra"
 
@@ -36,12 +37,13 @@ The exit codes are those of stile scan.`,
 			}
 			ctx, stop := interruptible(command.Context())
 			defer stop()
-			status := newStatusLine()
+			status, start := newStatusLine(), time.Now()
 			answers, err := scan.Ask(ctx, guard.Advisories(user, flags.offline), packages, status.show)
 			if status.clear(); err != nil {
 				return err
 			}
 			failOn := user.With(&config.Project{}).Under(own).FailOn
+			logScan("cli", workingDir(), "check", start, &answers.Result, failOn)
 			options := report.Options{Terminal: stdoutTerminal(), FailOn: failOn, Version: version(), Rules: dependencyRules()}
 			if err := report.WriteAnswers(os.Stdout, format, &answers, options); err != nil {
 				return err

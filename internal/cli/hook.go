@@ -11,11 +11,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"stile/internal/agent"
-	"stile/internal/config"
-	"stile/internal/finding"
-	"stile/internal/guard"
-	"stile/internal/runner"
-	"stile/internal/scan"
 )
 
 func hookCommand() *cobra.Command {
@@ -49,12 +44,4 @@ func answer(ctx context.Context, a agent.Agent) error {
 	fmt.Fprint(os.Stdout, reply.Stdout)
 	fmt.Fprint(os.Stderr, reply.Stderr)
 	return exitCode(reply.ExitCode)
-}
-
-func newGuard() guard.Guard {
-	stateDir, _ := config.StateDir() // With no home folder, nothing is remembered.
-	return guard.Guard{
-		Scan:     func(ctx context.Context, r scan.Request) (finding.Result, error) { return runner.Run(ctx, r, nil) },
-		StateDir: stateDir,
-	}
 }

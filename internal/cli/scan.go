@@ -8,6 +8,7 @@ import (
 	"os"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/spf13/cobra"
 
@@ -70,11 +71,13 @@ func (p *scanPlan) run(ctx context.Context) error {
 			return err
 		}
 	}
+	start := time.Now()
 	result, err := runScan(ctx, request, p.progress)
 	if err != nil {
 		return err
 	}
 	result.Notices = append(result.Notices, p.notices...)
+	logScan(p.caller, in.root, request.Mode, start, &result, settings.FailOn)
 	options := report.Options{FailOn: settings.FailOn, Version: version()}
 	if p.format == report.SARIF {
 		if options.Rules, err = rulesOf(in.project); err != nil {

@@ -84,6 +84,7 @@ type scanPlan struct {
 	input, output     string
 	offline, progress bool
 	notices           []string
+	caller            string
 }
 
 func (f *scanFlags) plan(paths []string) (*scanPlan, error) {
@@ -118,7 +119,7 @@ func (f *scanFlags) plan(paths []string) (*scanPlan, error) {
 		f.readChecks(&r.Checks),
 		checkOutput(p.output),
 	)
-	p.progress = caller == "cli" || caller == "pre-commit"
+	p.caller, p.progress = caller, caller == "cli" || caller == "pre-commit"
 	return p, err
 }
 
@@ -173,7 +174,7 @@ func (f *scanFlags) readCaller(caller *string) error {
 	if f.caller == "" {
 		return nil
 	}
-	if err := config.OneOf(caller, f.caller, "cli", "agent", "mcp", "ide", "pre-commit", "ci"); err != nil {
+	if err := config.OneOf(caller, f.caller, callers()...); err != nil {
 		return fmt.Errorf("--caller: %w", err)
 	}
 	return nil

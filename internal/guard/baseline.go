@@ -194,7 +194,7 @@ func (v *view) handOver(ctx context.Context) error {
 		if err != nil {
 			return err
 		}
-		v.Handover = &handover
+		v.Handover, v.HandoverSeen = &handover, false
 	}
 	return v.advance(ctx, tree.With(v.heldBack(users, settled)), settled)
 }

@@ -92,6 +92,9 @@ func (v *view) judge(ctx context.Context, s subject) (j judgement, err error) {
 
 // attribute sorts a judgement's findings. The user's own are dropped. One that was the agent's stays so.
 func (v *view) attribute(ctx context.Context, s subject, j *judgement) (err error) {
+	if err := v.noteUsersFindings(ctx); err != nil {
+		return err
+	}
 	known, rest := v.stillOpen(j.Findings)
 	var users []workspace.Revision
 	if v.Handover != nil {
@@ -114,6 +117,7 @@ func (v *view) attribute(ctx context.Context, s subject, j *judgement) (err erro
 		return !v.Baseline.AllLost && !touches(f, v.Baseline.Lost) && !touches(f, byOthers)
 	})
 	j.own, j.others = worstFirst(known, rest), worstFirst(j.others, shared, doubtful)
+	v.noteStrangers(j.others)
 	return nil
 }
 

@@ -1,10 +1,13 @@
 package guard
 
 import (
+	"context"
 	"slices"
 
 	"stile/internal/finding"
 	"stile/internal/report"
+	"stile/internal/scan"
+	"stile/internal/workspace"
 )
 
 const mostOpen = 500
@@ -24,7 +27,7 @@ func (v *view) pairOpen(findings []finding.Finding) []int {
 		func(e *Entry, f *finding.Finding) bool { return finding.SameStem(e.ID, f.ID) && e.Path == f.Path },
 		func(e *Entry, f *finding.Finding) bool { return finding.SameStem(e.ID, f.ID) },
 		func(e *Entry, f *finding.Finding) bool {
-			return e.Rule == f.Rule && e.Path == f.Path && f.Kind == finding.Code
+			return e.Rule == f.Rule && e.Path == f.Path && f.Kind == finding.Code && !v.Strangers.has(v.key(*f))
 		},
 	} {
 		for i := range findings {
@@ -36,6 +39,28 @@ func (v *view) pairOpen(findings []finding.Finding) []int {
 		}
 	}
 	return pairs
+}
+
+// noteUsersFindings keeps a flaw that the user added beside an open one from being taken for that one, edited.
+func (v *view) noteUsersFindings(ctx context.Context) error {
+	if v.Handover == nil || v.HandoverSeen {
+		return nil
+	}
+	handover, err := v.tracker.Revision(ctx, *v.Handover)
+	if err != nil {
+		return err
+	}
+	result, err := v.compare(ctx, v.Baseline.Revision, workspace.Edits(v.base, handover), []scan.Check{scan.Code})
+	_, users := v.stillOpen(result.Findings)
+	v.noteStrangers(users)
+	v.HandoverSeen = err == nil
+	return err
+}
+
+func (v *view) noteStrangers(findings []finding.Finding) {
+	for _, f := range findings {
+		v.Strangers.add(v.key(f))
+	}
 }
 
 // stillOpen splits findings into those that were open already, and the rest.

@@ -28,7 +28,10 @@ type project struct {
 	Stopped *stopped `json:"stopped,omitempty"`
 	// Handover is the working tree as the user last left it, while the baseline is held back by open findings.
 	Handover *workspace.Revision `json:"handover,omitempty"`
-	Commits  commits             `json:"commits"`
+	// Strangers are the findings that were seen to be someone else's. HandoverSeen is set once they include Handover's.
+	Strangers    keySet  `json:"strangers,omitempty"`
+	HandoverSeen bool    `json:"handoverSeen,omitempty"`
+	Commits      commits `json:"commits"`
 	// Written are the files that write events named.
 	Written []workspace.Name `json:"written,omitempty"`
 	Open    []openFinding    `json:"open,omitempty"`

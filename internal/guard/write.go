@@ -34,7 +34,7 @@ func (c *call) afterWrite(ctx context.Context) Verdict {
 		if err != nil {
 			return err
 		}
-		fresh := filter(j.own, func(f finding.Finding) bool { return !c.session.Informed.has(v.key(f)) })
+		fresh := filter(v.worthTelling(&j), func(f finding.Finding) bool { return !c.session.Informed.has(v.key(f)) })
 		v.raise(fresh)
 		v.log(&j, fixed, entries(fresh, Informed))
 		news, gaps = append(news, v.shown(fresh)...), append(gaps, failedGaps(&j)...)
@@ -49,6 +49,14 @@ func (c *call) afterWrite(ctx context.Context) Verdict {
 		verdict.Tell = userMessage(findingList("Stile found %s in the code that the agent just wrote:", news), verdict.Tell)
 	}
 	return verdict
+}
+
+// worthTelling returns the agent's findings, or all where there is no baseline to tell them by.
+func (v *view) worthTelling(j *judgement) []finding.Finding {
+	if v.Baseline.AllLost {
+		return j.Findings
+	}
+	return j.own
 }
 
 func failedGaps(j *judgement) []finding.Gap {

@@ -83,11 +83,8 @@ func (c Call) Install() (i Install) {
 		return i
 	}
 	o := parseOptions(args, m.valued)
-	if o.has("--dry-run", "--git", "--path") || len(o.operands) == 0 && len(o.flags) > 0 && m.runs != "" {
-		return i
-	}
 	names, adds := after(o.operands, m.adds)
-	if adds && o.has("--help", "-h") {
+	if adds && o.has("--help", "-h", "--dry-run", "--git", "--path") || len(o.operands) == 0 && len(o.flags) > 0 && m.runs != "" {
 		return i
 	}
 	version := o.value("--version", "--vers", "-v", "-Version")

@@ -1,0 +1,39 @@
+package cli
+
+import (
+	"context"
+
+	"github.com/spf13/cobra"
+
+	"stile/internal/config"
+	"stile/internal/finding"
+	"stile/internal/guard"
+	"stile/internal/runner"
+	"stile/internal/scan"
+)
+
+const warmUpName = "warm-up"
+
+func newGuard() guard.Guard {
+	stateDir, _ := config.StateDir() // With no home folder, nothing is remembered.
+	g := guard.Guard{
+		Scan:     func(ctx context.Context, r scan.Request) (finding.Result, error) { return runner.Run(ctx, r, nil) },
+		StateDir: stateDir,
+	}
+	if config.WarmsUp() {
+		g.StartWarmUp = func(root string) { _ = runner.Detach(warmUpName, root) } // without it, the first scan is slower
+	}
+	return g
+}
+
+func warmUpCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:    warmUpName + " FOLDER",
+		Short:  "Fill the cache and fetch advisory data, as a hook does at the start of a session",
+		Hidden: true,
+		Args:   arguments(1, 1),
+		RunE: func(command *cobra.Command, args []string) error {
+			return newGuard().WarmUp(command.Context(), scan.ProjectRoot(args[0]))
+		},
+	}
+}
