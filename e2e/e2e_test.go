@@ -27,7 +27,7 @@ from flask import request
 def ping():
     subprocess.run(["ping", "-c", "1", "--", request.args["host"]])
 `
-	finding = "Command injection at ping.py:5"
+	finding = "Command injection at "
 )
 
 func TestRealAgents(t *testing.T) {

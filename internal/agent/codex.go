@@ -25,7 +25,7 @@ func codexFiles(s Scope) Files {
 		Todo:     "run /hooks and trust Stile's hooks; until then it skips them",
 	}
 	if s.Project {
-		f.Guidance, f.Todo = s.path("AGENTS.md"), "trust this folder, then "+f.Todo
+		f.Guidance, f.Todo = s.path("AGENTS.md"), "trust this folder, "+f.Todo
 	}
 	return f
 }

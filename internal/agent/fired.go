@@ -5,6 +5,8 @@ import (
 	"path/filepath"
 	"strings"
 	"time"
+
+	"github.com/gofrs/flock"
 )
 
 // repeatWindow is the longest that an agent takes to go from one registration to the next.
@@ -30,15 +32,17 @@ func (h Hook) claim(agent, delivery string) bool {
 		return true
 	}
 	path := firedFile(h.StateDir, agent)
+	// Without the note, or the lock, an event is at worst answered twice.
+	_ = os.MkdirAll(filepath.Dir(path), 0o700)
+	if lock := flock.New(path + ".lock"); lock.Lock() == nil {
+		defer lock.Close()
+	}
 	note := delivery + " " + h.Agent.Name + " " + h.Program + "\n"
 	data, _ := os.ReadFile(path)
 	last := string(data)
-	if last != note && strings.HasPrefix(last, delivery) && strings.HasSuffix(last, "\n") && time.Since(modified(path)) < repeatWindow {
+	if last != note && strings.HasPrefix(last, delivery) && time.Since(modified(path)) < repeatWindow {
 		return false
 	}
-	// Without the note an event is at worst answered twice.
-	if os.MkdirAll(filepath.Dir(path), 0o700) == nil {
-		_ = os.WriteFile(path, []byte(note), 0o600)
-	}
+	_ = os.WriteFile(path, []byte(note), 0o600)
 	return true
 }

@@ -86,7 +86,7 @@ func printDiagnosis(m install.Machine, d install.Diagnosis) {
 	case !d.LastFired.IsZero():
 		row("", "last fired", d.LastFired.Format(time.DateTime))
 	case d.Todo != "":
-		row("", "last fired", "never; restart it, "+d.Todo)
+		row("", "last fired", "never; restart it, then "+d.Todo)
 	default:
 		row("", "last fired", "never; restart it and send a prompt")
 	}

@@ -5,7 +5,6 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"slices"
 )
 
 // Outcome is what happened, or would happen, to one part.
@@ -44,6 +43,10 @@ func (p *Plan) run(writes bool) []Outcome {
 		outcomes[i] = Outcome{Owner: pt.owner, What: pt.what, Path: pt.path}
 		if err := r.handle(pt, &outcomes[i]); err != nil {
 			outcomes[i] = Outcome{Owner: pt.owner, What: pt.what, Path: pt.path, Err: reason(err)}
+		} else if pt.offeredIn != "" {
+			r.CursorRules = listed(r.CursorRules, pt.offeredIn, !p.Reverse)
+		} else if pt.what == hooksPart && pt.project == "" {
+			r.Guarded = listed(r.Guarded, pt.owner, !p.Reverse)
 		}
 	}
 	if !writes {
@@ -75,7 +78,7 @@ func (r run) handle(p part, o *Outcome) error {
 	if !previewed {
 		before = f.text
 	}
-	existed, key := f.info != nil || previewed, p.what+" "+f.path
+	existed := f.info != nil || previewed
 	edit := p.add
 	if r.reverse {
 		edit = p.remove
@@ -84,17 +87,19 @@ func (r run) handle(p part, o *Outcome) error {
 	if err != nil {
 		return err
 	}
-	mended := false
-	if r.reverse && after != before {
-		after, mended = r.Mends[key].apply(after)
-	}
-	if after == before {
-		return r.checkMode(p, f, false)
-	}
-	if err := r.checkMode(p, f, true); err != nil {
+	if err := r.checkMode(p, f, after != before); err != nil || after == before {
 		return err
 	}
-	o.Changed, o.Created, o.Deleted = true, !existed, after == "" && !mended
+	// original is the file as it would be had Stile never touched it.
+	original, hadOriginal := before, existed
+	if stripped := p.strip(before); stripped != before {
+		original, hadOriginal = r.Mends[f.path].apply(stripped)
+	}
+	stripped := p.strip(after)
+	if stripped == after && r.reverse {
+		after, stripped, hadOriginal, o.Deleted = original, original, false, original == "" && !hadOriginal
+	}
+	o.Changed, o.Created = true, !existed
 	if !r.writes {
 		r.pending[f.path] = after
 		return nil
@@ -102,7 +107,9 @@ func (r run) handle(p part, o *Outcome) error {
 	if err := r.store(p, f, after, o.Deleted); err != nil {
 		return err
 	}
-	r.remember(p, f, key, after)
+	if delete(r.Mends, f.path); stripped != original || stripped == "" && hadOriginal {
+		r.Mends[f.path] = newMend(stripped, original)
+	}
 	return nil
 }
 
@@ -136,23 +143,4 @@ func (r run) store(p part, f file, text string, deleted bool) error {
 		return err
 	}
 	return f.write(text, mode)
-}
-
-// remember notes what removing the part would not give back.
-func (r run) remember(p part, f file, key, after string) {
-	r.CursorRules = slices.DeleteFunc(r.CursorRules, func(top string) bool { return top == p.offeredIn })
-	if r.reverse {
-		delete(r.Mends, key)
-		return
-	}
-	if p.offeredIn != "" {
-		r.CursorRules = append(r.CursorRules, p.offeredIn)
-	}
-	if rest, _ := p.remove(f.text); rest != f.text {
-		return // This is an update, and the first install's note holds.
-	}
-	delete(r.Mends, key)
-	if stripped, _ := p.remove(after); f.info != nil && (stripped != f.text || stripped == "") {
-		r.Mends[key] = newMend(stripped, f.text)
-	}
 }

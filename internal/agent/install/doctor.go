@@ -10,7 +10,6 @@ import (
 
 	"stile/internal/agent"
 	"stile/internal/agent/splice"
-	"stile/internal/guard"
 )
 
 // Health is how a part is doing.
@@ -58,7 +57,7 @@ func Diagnose(ctx context.Context, m Machine, names []string) ([]Diagnosis, erro
 	for _, a := range plan.agents {
 		count := len(all)
 		for _, s := range sites {
-			if slices.ContainsFunc(s.parts(a), part.mayBePresent) {
+			if slices.ContainsFunc(s.parts(a), part.mayBePresent) || s.guarded(a) {
 				all = append(all, s.diagnose(ctx, a))
 			}
 		}
@@ -80,6 +79,10 @@ func (p part) mayBePresent() bool {
 	return has || err != nil && strings.Contains(f.text, "stile")
 }
 
+func (s site) guarded(a agent.Agent) bool {
+	return !s.Project && slices.Contains(loadLedger(s.StateDir).Guarded, a.Title)
+}
+
 func (s site) reinstall(a agent.Agent) string {
 	if s.Project {
 		return "stile install --project --agents " + a.Name
@@ -91,8 +94,10 @@ func (s site) diagnose(ctx context.Context, a agent.Agent) Diagnosis {
 	files := a.Files(s.Scope)
 	d := Diagnosis{Title: a.Title, Project: s.Project, LastFired: a.LastFired(s.StateDir), Todo: files.Todo}
 	hooks := check(s.hooks(a), s.reinstall(a), func() (string, error) { return s.proveHooks(ctx, a) })
-	hooks.Path = files.Hooks
-	d.Checks, d.Fires = []Check{hooks}, hooks.Health != Absent
+	if hooks.Path = files.Hooks; hooks.Health == Absent && s.guarded(a) {
+		hooks.Health, hooks.Detail = Broken, "they were installed, and are gone"
+	}
+	d.Checks, d.Fires = []Check{hooks}, hooks.Health == Working
 	for _, path := range files.MCP {
 		p := s.server(a, path)
 		d.Checks = append(d.Checks, check([]part{p}, s.reinstall(a), func() (string, error) { return s.proveServer(ctx, p, files.ServersKey) }))
@@ -178,8 +183,7 @@ func (s site) proveHooks(ctx context.Context, a agent.Agent) (string, error) {
 		if err != nil {
 			return "", err
 		}
-		// A hook for another event need not be tried if it starts the same program.
-		if program, _, _ := strings.Cut(command, " hook "); event.Kind == guard.Stop || !slices.ContainsFunc(commands, func(c string) bool { return strings.HasPrefix(c, program+" hook ") }) {
+		if command != "" && !slices.Contains(commands, command) {
 			commands = append(commands, command)
 		}
 	}
@@ -191,16 +195,16 @@ func (s site) proveHooks(ctx context.Context, a agent.Agent) (string, error) {
 	return "found the known flaw", nil
 }
 
-// configured returns the line of shell that the agent runs at an event.
+// configured returns the line of shell that the agent runs at an event, or "" for a script of the user's own.
 func (s site) configured(a agent.Agent, event agent.HookEvent, p part) (string, error) {
 	f, err := p.open()
 	switch {
 	case err != nil:
 		return "", err
-	case p.executable && strings.Contains(f.text, scriptMarker) && event.Kind == guard.Stop && !onWindows:
+	case p.executable && strings.Contains(f.text, scriptMarker):
 		return agent.Quote(f.path), nil
 	case p.executable:
-		return s.command(a, event.Kind), nil
+		return "", nil
 	}
 	doc := splice.ParseJSON(f.text)
 	var toggle splice.Path

@@ -70,6 +70,9 @@ func (s site) gitHook(file, body string) part {
 		if text == "" {
 			text = header
 		}
+		if filepath.Base(realPath(file, maxLinks)) != filepath.Base(file) {
+			return "", errors.New("it links to a script that may serve other hooks too; make that run `stile scan --staged`")
+		}
 		if !isShellScript(text) {
 			return "", errors.New("it is your own hook and not a shell script; make it run `stile scan --staged`")
 		}

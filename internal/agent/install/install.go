@@ -93,15 +93,15 @@ func (p *Plan) chooseAgents() error {
 	return nil
 }
 
-// detects looks for an agent's program and for its folders.
+// detects looks for an agent's program, for Stile in its files, and for its folders.
 func (m Machine) detects(a agent.Agent, project bool) bool {
-	if _, err := exec.LookPath(a.Program); err == nil {
+	if _, err := exec.LookPath(a.Program); err == nil || slices.ContainsFunc(m.site(project).hooks(a), part.mayBePresent) {
 		return true
 	}
 	created := loadLedger(m.StateDir).Dirs // One agent's files can lie in another's folder.
 	return slices.ContainsFunc(slices.Concat(a.Files(m.site(false).Scope).Dirs, a.Files(m.site(project).Scope).Dirs), func(dir string) bool {
 		_, err := os.Stat(dir)
-		return err == nil && (a.Name != "copilot" || !slices.Contains(created, dir))
+		return err == nil && !slices.Contains(created, realPath(dir, maxLinks))
 	})
 }
 

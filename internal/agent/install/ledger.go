@@ -9,19 +9,21 @@ import (
 	"slices"
 )
 
-// ledger is what an uninstall cannot tell from the files. Without it, only empty things and white space can differ afterwards.
+// ledger is what cannot be told from the files. Without it, an uninstall differs only in empty things and white space.
 type ledger struct {
 	// Dirs are the folders that Stile made.
 	Dirs []string `json:"dirs,omitempty"`
 	// CursorRules are the repositories in which the user accepted Cursor's guidance.
 	CursorRules []string `json:"cursorRules,omitempty"`
-	// Mends are by part and file.
+	// Guarded are the agents whose hooks are in the user's home, so that doctor can miss them.
+	Guarded []string `json:"guarded,omitempty"`
+	// Mends are by file.
 	Mends map[string]mend `json:"mends,omitempty"`
 
 	stored file
 }
 
-// mend turns a file with a part removed back into the file before the part was added, such as one
+// mend turns a file with Stile's parts removed back into the file before they were added, such as one
 // that had an empty list or no last line break. It holds only the bytes that differ, since settings hold secrets.
 type mend struct {
 	Digest string `json:"digest"`
@@ -74,6 +76,16 @@ func (l *ledger) save() error {
 		return err
 	}
 	return l.stored.write(string(data), 0o600)
+}
+
+// listed returns a sorted list that has an item, or lacks it.
+func listed(list []string, item string, has bool) []string {
+	list = slices.DeleteFunc(list, func(other string) bool { return other == item })
+	if has {
+		list = append(list, item)
+	}
+	slices.Sort(list)
+	return list
 }
 
 // removeEmptyDirs removes those of Stile's folders that hold nothing.

@@ -33,6 +33,18 @@ type part struct {
 	add func(text string) (string, error)
 	// remove changes nothing if the part is not there, and returns "" if nothing else is left.
 	remove func(text string) (string, error)
+	// neighbours are the other parts that go in the same file.
+	neighbours []part
+}
+
+// strip removes this part and its neighbours, as far as it can.
+func (p part) strip(text string) string {
+	for _, each := range append([]part{p}, p.neighbours...) {
+		if rest, err := each.remove(text); err == nil {
+			text = rest
+		}
+	}
+	return text
 }
 
 // present reports whether the file has the part, in whatever version.
@@ -86,6 +98,13 @@ func (s site) parts(a agent.Agent) []part {
 	}
 	if guidance := s.guidance(a); guidance.path != "" {
 		parts = append(parts, guidance)
+	}
+	for i := range parts {
+		for j, other := range parts {
+			if i != j && other.path == parts[i].path {
+				parts[i].neighbours = append(parts[i].neighbours, other)
+			}
+		}
 	}
 	return parts
 }
