@@ -1,7 +1,6 @@
 package agent
 
 import (
-	"cmp"
 	"path/filepath"
 	"slices"
 
@@ -83,9 +82,7 @@ func readCopilot(p *payload, c *call) bool {
 		write: []string{"create", "edit", "str_replace_editor", "apply_patch", "Write", "Edit"},
 		shell: []string{"bash", "powershell", "Bash"},
 	}
-	ok := c.readEnvelope("copilot", p, claudeEvents(t), t)
-	c.CanInform = c.CanInform && c.Kind != guard.BeforeShell
-	return ok
+	return c.readEnvelope("copilot", p, claudeEvents(t), t)
 }
 
 // copilotEvent names an event of Copilot's own format, which has no field for that.
@@ -110,7 +107,7 @@ func (p *payload) copilotEvent() string {
 
 // copilotReply is always one object, since versions without progress lines discard a reply of two.
 func copilotReply(c *call, v guard.Verdict) Reply {
-	message := relayed(cmp.Or(v.Block, v.Inform), v.Tell)
+	message := relayed(paragraphs(v.Block, v.Inform), v.Tell)
 	switch {
 	case v.Block != "" && c.Kind == guard.Stop:
 		return jsonReply(object{"decision": "block", "reason": message})

@@ -226,15 +226,15 @@ func TestDetection(t *testing.T) {
 	t.Setenv("PATH", r.home.Path("bin"))
 	t.Setenv("CLAUDE_CONFIG_DIR", r.home.Path("elsewhere"))
 	r.must(Options{Agents: []string{"vscode"}}) // This makes Copilot CLI's folder.
-	for project, want := range map[bool]string{false: " claude codex vscode", true: " claude codex cursor"} {
+	for project, want := range map[bool]string{false: "claude codex vscode", true: "claude codex cursor"} {
 		plan, err := NewPlan(t.Context(), r.Machine, Options{Project: project})
 		r.home.Must(err)
-		got := ""
+		var got []string
 		for _, a := range plan.agents {
-			got += " " + a.Name
+			got = append(got, a.Name)
 		}
-		if got != want {
-			t.Errorf("project %t: got%s", project, got)
+		if strings.Join(got, " ") != want {
+			t.Errorf("project %t: got %s", project, got)
 		}
 	}
 }

@@ -76,6 +76,7 @@ func TestBlock(t *testing.T) {
 	b := Block{"<", ">"}
 	for before, want := range map[string]string{
 		"":                      "<\nnew\n>\n",
+		"mine\r\n\n<\nold\n>\n": "mine\r\n\n<\nnew\n>\n",
 		"mine\r\n":              "mine\r\n\r\n<\r\nnew\r\n>\r\n",
 		bom + "<\nold\n>\nmine": bom + "<\nnew\n>\nmine",
 	} {

@@ -36,7 +36,7 @@ func appended(text, lines string) string {
 
 // without returns text less some whole lines, and less the empty line that set them apart.
 func without(text string, start, end int) string {
-	before, after, nl := text[:start], text[end:], newline(text)
+	before, after, nl := text[:start], text[end:], newline(text[start:])
 	if strings.HasSuffix(before, "\n"+nl) && (after == "" || strings.HasPrefix(after, nl)) {
 		before = strings.TrimSuffix(before, nl)
 	}
@@ -68,7 +68,7 @@ func (b Block) set(text, body string, add func(lines string) string) (string, er
 	case end == 0:
 		return add(lines), nil
 	default:
-		return text[:start] + strings.ReplaceAll(lines, "\n", newline(text)) + text[end:], nil
+		return text[:start] + strings.ReplaceAll(lines, "\n", newline(text[start:])) + text[end:], nil
 	}
 }
 
