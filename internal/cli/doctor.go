@@ -78,7 +78,7 @@ func printDiagnosis(m install.Machine, d install.Diagnosis) {
 		}
 		row(map[install.Health]string{install.Working: "ok", install.Absent: "absent", install.Broken: "BROKEN"}[c.Health], c.What, c.Detail)
 		if c.Mend != "" {
-			row("", "", "To mend it: "+c.Mend)
+			row("", "", map[install.Health]string{install.Absent: "To add it: ", install.Broken: "To mend it: "}[c.Health]+c.Mend)
 		}
 	}
 	switch {

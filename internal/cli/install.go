@@ -106,8 +106,9 @@ func executable() (string, error) {
 func (s *setup) run(plan *install.Plan) error {
 	asks := !s.yes && !s.dryRun
 	outcomes := plan.Preview()
-	shown := asks && anyChanged(outcomes)
-	if shown {
+	var shown []install.Outcome
+	if asks && anyChanged(outcomes) {
+		shown = outcomes
 		s.print(plan.Machine, outcomes, false)
 		if agreed, err := s.ask("Make these changes? [Y/n] ", true); err != nil || !agreed {
 			fmt.Println("Nothing was changed.")
@@ -122,14 +123,13 @@ func (s *setup) run(plan *install.Plan) error {
 	if !s.dryRun {
 		outcomes = plan.Apply()
 	}
-	failed := slices.DeleteFunc(slices.Clone(outcomes), func(o install.Outcome) bool { return o.Err == nil })
-	if shown {
-		s.print(plan.Machine, failed, true)
-	} else {
-		s.print(plan.Machine, outcomes, !s.dryRun)
-	}
-	s.conclude(plan, outcomes, len(failed) > 0)
-	if len(failed) > 0 {
+	// What went as the list said is not listed again.
+	s.print(plan.Machine, slices.DeleteFunc(slices.Clone(outcomes), func(o install.Outcome) bool {
+		return o.Err == nil && slices.Contains(shown, o)
+	}), !s.dryRun)
+	failed := slices.ContainsFunc(outcomes, func(o install.Outcome) bool { return o.Err != nil })
+	s.conclude(plan, outcomes, failed)
+	if failed {
 		return errors.New("some files were left alone; mend what is listed above, and run this again")
 	}
 	return nil
@@ -209,6 +209,7 @@ func (s *setup) conclude(plan *install.Plan, outcomes []install.Outcome, failed 
 		fmt.Println("This was a dry run. Nothing was changed.")
 		return
 	case failed:
+		fmt.Println("Everything else is done.")
 	case !changed && s.Reverse:
 		fmt.Println("There was nothing of Stile's to remove.")
 	case !changed:

@@ -57,9 +57,14 @@ func Diagnose(ctx context.Context, m Machine, names []string) ([]Diagnosis, erro
 	for _, a := range plan.agents {
 		count := len(all)
 		for _, s := range sites {
-			if slices.ContainsFunc(s.parts(a), part.mayBePresent) || s.guarded(a) {
-				all = append(all, s.diagnose(ctx, a))
+			if !slices.ContainsFunc(s.parts(a), part.mayBePresent) && !s.guarded(a) {
+				continue
 			}
+			d := s.diagnose(ctx, a)
+			if len(all) > count { // What the home has, the project need not.
+				d.Checks = slices.DeleteFunc(d.Checks, func(c Check) bool { return c.Health == Absent })
+			}
+			all = append(all, d)
 		}
 		if len(all) == count && (len(names) > 0 || m.detects(a, false)) {
 			check := Check{What: hooksPart, Health: Absent, Detail: "Stile is not set up", Mend: sites[0].reinstall(a)}

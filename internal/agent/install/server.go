@@ -4,7 +4,6 @@ import (
 	"errors"
 	"maps"
 	"path/filepath"
-	"reflect"
 	"slices"
 	"strings"
 
@@ -31,7 +30,8 @@ func isTOML(path string) bool { return filepath.Ext(path) == ".toml" }
 
 func (s site) runsStile(entry map[string]any) bool {
 	command, _ := entry["command"].(string)
-	return s.isStile(command) && reflect.DeepEqual(entry["args"], []any{"mcp"})
+	args, _ := entry["args"].([]any)
+	return s.isStile(command) && len(args) > 0 && args[0] == "mcp"
 }
 
 // server registers the MCP server. In an entry that is there already, only the command is Stile's to change.
