@@ -78,7 +78,7 @@ func printDiagnosis(m install.Machine, d install.Diagnosis) {
 		}
 		row(map[install.Health]string{install.Working: "ok", install.Absent: "absent", install.Broken: "BROKEN"}[c.Health], c.What, c.Detail)
 		if c.Mend != "" {
-			row("", "", "To mend it: "+c.Mend)
+			row("", "", map[install.Health]string{install.Absent: "To add it: ", install.Broken: "To mend it: "}[c.Health]+c.Mend)
 		}
 	}
 	switch {
@@ -86,7 +86,7 @@ func printDiagnosis(m install.Machine, d install.Diagnosis) {
 	case !d.LastFired.IsZero():
 		row("", "last fired", d.LastFired.Format(time.DateTime))
 	case d.Todo != "":
-		row("", "last fired", "never; restart it, "+d.Todo)
+		row("", "last fired", "never; restart it, then "+d.Todo)
 	default:
 		row("", "last fired", "never; restart it and send a prompt")
 	}
