@@ -1,12 +1,9 @@
 package deps
 
 import (
-	"crypto/sha256"
-	"fmt"
-	"slices"
-
 	"stile/internal/deps/osv"
 	"stile/internal/finding"
+	"stile/internal/multiset"
 )
 
 // Key names a dependency finding's package and flaw, whatever the version and the file.
@@ -23,14 +20,14 @@ func versionOf(f finding.Finding) string {
 	return *f.Dependency.Version
 }
 
-// identify gives findings their IDs. Where several files have one version of a package, they are numbered in order.
+// identify gives findings their IDs. A package at another version is another finding.
 func identify(findings []finding.Finding) {
-	copies := map[string]int{}
+	identities := make([]finding.Identity, len(findings))
 	for i, f := range findings {
-		key := Key(f) + "\x00" + versionOf(f)
-		hash := sha256.Sum256(fmt.Appendf(nil, "%s\x00%d", key, copies[key]))
-		findings[i].ID = fmt.Sprintf("%x", hash[:8])
-		copies[key]++
+		identities[i] = finding.Identity{Key: Key(f) + "\x00" + versionOf(f), Path: f.Path}
+	}
+	for i, id := range finding.Identify(identities) {
+		findings[i].ID = id
 	}
 }
 
@@ -45,20 +42,7 @@ func Added(base, head []finding.Finding) []finding.Finding {
 		func(finding.Finding) string { return "" },
 	} {
 		key := func(f finding.Finding) string { return Key(f) + "\x00" + f.Rule + "\x00" + place(f) }
-		base, head = without(base, head, key), without(head, base, key)
+		base, head = multiset.Surplus(base, head, key), multiset.Surplus(head, base, key)
 	}
 	return head
-}
-
-// without is the difference of two multisets.
-func without(findings, others []finding.Finding, key func(finding.Finding) string) []finding.Finding {
-	counts := map[string]int{}
-	for _, f := range others {
-		counts[key(f)]++
-	}
-	return slices.DeleteFunc(slices.Clone(findings), func(f finding.Finding) bool {
-		k := key(f)
-		counts[k]--
-		return counts[k] >= 0
-	})
 }

@@ -80,18 +80,13 @@ func (t *Tracker) ignoresSince(before func(string, bool) bool) func(string, bool
 		case isFolder:
 			return (workspace.HoldsDependencies(name) || isVendorFolder(name)) && now()
 		default:
-			return !IsSource(file) && !manifest.Wants(file) && now()
+			return !isSourceName(file) && !manifest.Wants(file) && now()
 		}
 	}
 }
 
-// IsSource reports whether a file's name says that it is code, in any language.
-func IsSource(file string) bool {
-	return code.IsSource(file) || otherLanguages()[strings.ToLower(path.Ext(file))] != ""
-}
-
 func isSecretFile(name string) bool {
-	return !IsSource(name) && (strings.HasPrefix(name, ".env") || slices.Contains([]string{".env", ".pem", ".key"}, path.Ext(name)))
+	return !isSourceName(name) && (strings.HasPrefix(name, ".env") || slices.Contains([]string{".env", ".pem", ".key"}, path.Ext(name)))
 }
 
 func isBuildFolder(name string) bool {

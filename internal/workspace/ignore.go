@@ -22,11 +22,11 @@ type ignorePattern struct {
 // readIgnoreFile returns a file's patterns. Git treats one that it cannot read as empty.
 func readIgnoreFile(file string) []ignorePattern {
 	content, _ := readFile(file, MaxSourceSize)
-	return parseIgnoreFile(string(content))
+	return parseIgnoreFile(content)
 }
 
-func parseIgnoreFile(content string) (patterns []ignorePattern) {
-	for line := range strings.Lines(strings.TrimPrefix(content, "\uFEFF")) {
+func parseIgnoreFile(content []byte) (patterns []ignorePattern) {
+	for line := range strings.Lines(strings.TrimPrefix(string(content), "\uFEFF")) {
 		if p, ok := parseIgnorePattern(line); ok {
 			patterns = append(patterns, p)
 		}

@@ -50,11 +50,11 @@ func (r IgnoreRules) Reread(s *Snapshot, file Name) {
 func (r IgnoreRules) Matcher() func(path string, isFolder bool) bool {
 	byFolder := map[string]func() []ignorePattern{}
 	for file, text := range r.Files {
-		byFolder[parent(string(file))] = sync.OnceValue(func() []ignorePattern { return parseIgnoreFile(text) })
+		byFolder[parent(string(file))] = sync.OnceValue(func() []ignorePattern { return parseIgnoreFile([]byte(text)) })
 	}
 	var excludes []ignorePattern
 	for _, text := range r.Excludes {
-		excludes = append(excludes, parseIgnoreFile(text)...)
+		excludes = append(excludes, parseIgnoreFile([]byte(text))...)
 	}
 	var folders sync.Map // of *checkout
 	var at func(dir string) *checkout

@@ -101,6 +101,7 @@ type visit struct {
 	folder   *folder
 	files    []File
 	children []*visit
+	ignored  []ignoredPath
 
 	unwalked bool
 }
@@ -132,6 +133,8 @@ func (w *walker) folder(ctx context.Context, v *visit) {
 		case indexed != nil || w.Named[e.path] || !w.ignoresFile(v.git, e.path):
 			v.files = append(v.files, File{Path: e.path, Kind: e.kind}) // within its capacity, so that it never moves
 			w.identify(&v.files[len(v.files)-1], e, indexed)
+		default:
+			v.ignored = append(v.ignored, ignoredPath{path: e.path})
 		}
 	}
 	w.files.Add(int64(len(v.files)))
@@ -179,6 +182,7 @@ func (w *walker) descend(ctx context.Context, v *visit, dir string) {
 	}
 	name := path.Base(dir)
 	if !w.route[dir] && !child.git.tracksAny() && (holdsNoSource(name) || w.ignoresFolder(child.git)) {
+		v.ignored = append(v.ignored, ignoredPath{dir, true})
 		return
 	}
 	v.children = append(v.children, child)
@@ -267,6 +271,7 @@ func (v *visit) collect(s *Snapshot) {
 	if v.unwalked {
 		s.Unwalked = append(s.Unwalked, v.dir)
 	}
+	s.ignored = append(s.ignored, v.ignored...)
 	if v.git != nil && v.git.patterns != nil {
 		s.IgnoreFiles = append(s.IgnoreFiles, path.Join(v.dir, ignoreFile))
 	}

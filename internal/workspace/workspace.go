@@ -96,6 +96,7 @@ type Snapshot struct {
 	// IgnoreFiles are the ignore files that the walk came by, also those that ignore themselves.
 	IgnoreFiles []string
 
+	ignored   []ignoredPath
 	workspace *Workspace
 	texts     map[string]text // of files inMemory
 	copies    string          // the folder of files inCopy

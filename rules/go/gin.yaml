@@ -26,7 +26,7 @@ sources:
     label: bound request data
 
 routes:
-  - {api: 'github.com/gin-gonic/gin.RouterGroup.{GET,POST,PUT,PATCH,DELETE,HEAD,OPTIONS,Any}', path: 0, handler: 1+, parameters: &context [{type: github.com/gin-gonic/gin.Context}]}
+  - {api: 'github.com/gin-gonic/gin.RouterGroup.{GET,POST,PUT,PATCH,DELETE,HEAD,OPTIONS,Any}', path: 0, handler: 1+, parameters: &context [{type: github.com/gin-gonic/gin.Context, next: true}]}
   - {api: 'github.com/gin-gonic/gin.RouterGroup.{Handle,Match}', path: 1, handler: 2+, parameters: *context}
 
 sinks:
@@ -38,10 +38,15 @@ sinks:
       fix: 'Serve the file with c.FileFromFS(name, http.Dir(dir)), or reject the name unless filepath.IsLocal(name) holds.'}
   - {api: github.com/gin-gonic/gin.Context.SaveUploadedFile, args: 1, rule: path-traversal, fix: 'Save the upload under a name that you generate, or under filepath.Base(name).'}
 
+shares:
+  - {api: github.com/gin-gonic/gin.Context.Set, key: 0, value: 1}
+  - {api: 'github.com/gin-gonic/gin.Context.{Get,MustGet,GetString}', key: 0}
+
 hardeners:
   - {api: github.com/gin-gonic/gin.Context.Header, when: *contentType, unless: *markup, rules: xss}
 
 behaviors:
+  - {api: github.com/gin-gonic/gin.Context.Next, op: call, of: self.(next)}
   - {api: github.com/gin-gonic/gin.Context.Set, op: put, of: [self, 0, 1]}
   - {api: 'github.com/gin-gonic/gin.Context.{Get,MustGet,GetString}', op: get, of: [self, 0]}
   - {api: 'github.com/gin-gonic/gin.Context.{ClientIP,RemoteIP,FullPath,GetInt,GetInt64,GetUint,GetBool}', op: clean}

@@ -24,8 +24,8 @@ types:
 
 sources:
   - {api: [django.http.HttpRequest.GET, rest_framework.request.Request.query_params], label: query parameter}
-  - {api: django.http.HttpRequest.POST, label: form field}
-  - {api: ['django.http.HttpRequest.{body,read()}', rest_framework.request.Request.data], label: request body}
+  - {api: [django.http.HttpRequest.POST, django.forms.BoundForm.cleaned_data], label: form field}
+  - {api: ['django.http.HttpRequest.{body,read()}', rest_framework.request.Request.data, rest_framework.BoundSerializer.validated_data], label: request body}
   - {api: django.http.HttpRequest.FILES, label: uploaded file, safeFor: path-traversal}
   - {api: django.http.HttpRequest.COOKIES, label: cookie}
   - {api: 'django.http.HttpRequest.{headers,META}', label: request header, safeFor: open-redirect}
@@ -45,8 +45,13 @@ routes:
 
 callbacks:
   - {extends: django.views.View, function: [get_success_url, get_redirect_url], returns: {rule: open-redirect, fix: &local 'Check the target with url_has_allowed_host_and_scheme(target, allowed_hosts={request.get_host()}), or redirect to a view by its name.'}}
+  - {extends: django.views.View, function: form_valid, parameters: [{type: django.forms.BoundForm}]}
+  - {extends: django.views.View, function: [perform_create, perform_update], parameters: [{type: rest_framework.BoundSerializer}]}
   # Commands get their arguments from whoever runs them.
   - {extends: 'django.core.management{,.base}.BaseCommand', function: handle}
+
+shares:
+  - {api: django.http.HttpRequest}
 
 sinks:
   - api: django.http.HttpResponse
@@ -82,7 +87,7 @@ behaviors:
   - {api: django.db.models.Model.objects, op: conform, of: self, read: true}
   - {api: 'django.db.models.QuerySet.*', op: conform, of: self}
   - {api: 'django.shortcuts.{,a}get_object_or_404', op: conform, of: 0}
-  - {api: 'django.conf.settings.*.format', op: format, of: [self, '*']}
+  - {api: 'django.conf.settings.*.format', op: formatBraces, of: [self, '*']}
   - {api: '*.pk', op: number, of: self, read: true}
   - {api: django.forms.Form.cleaned_data, op: same, of: self, read: true}
   - {api: rest_framework.serializers.Serializer.validated_data, op: conform, of: [self, self.data], read: true}

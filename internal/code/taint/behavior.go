@@ -107,7 +107,9 @@ func (r *run) textBehavior(op model.Op, o operands, c *call) value {
 	case model.OpConcat:
 		return r.concat(r.elementsOf(o)...)
 	case model.OpFormat:
-		return r.format(o.at(0), o.from(1), c)
+		return r.format('%', o.at(0), o.from(1), c)
+	case model.OpFormatBraces:
+		return r.format('{', o.at(0), o.from(1), c)
 	case model.OpJoin:
 		if len(o) > 2 {
 			return r.joinText(o.at(0), r.gatherElements(o.from(1)))
@@ -187,7 +189,7 @@ func (r *run) testBehavior(op model.Op, o operands) value {
 		return r.equality(x, y)
 	case model.OpContains:
 		// Text that holds x does not show what x is.
-		if !r.isTrusted(x) || y.literal() != nil {
+		if !r.isAllowList(x, y) || y.literal() != nil {
 			return nil
 		}
 		return r.checked(y, r.models.All, flagTruthy)

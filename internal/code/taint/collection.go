@@ -39,6 +39,14 @@ func (r *run) collectionBehavior(op model.Op, o operands, c *call) value {
 		return r.listOf(r.load(collection, ir.Element))
 	case model.OpEntries:
 		return r.listOf(r.newList(r.load(collection, ir.Key), r.load(collection, ir.Element)))
+	case model.OpFromEntries:
+		entry := r.load(collection, ir.Element)
+		if !r.isList(entry) {
+			return r.derive(r.salt(), 0, 0, collection)
+		}
+		made := r.ref(r.newObject())
+		r.storeIndex(argument{value: made}, r.load(entry, "0"), r.load(entry, "1"))
+		return made
 	case model.OpIterate:
 		if _, known := r.lengthOf(collection); known {
 			return collection
@@ -110,7 +118,7 @@ func (r *run) sliceOf(v, from, to value) value {
 // change applies a behavior that changes its first operand.
 func (r *run) change(op model.Op, o operands, c *call) value {
 	target := o[0]
-	if op <= model.OpAssign || op == model.OpPut {
+	if op <= model.OpAssign || op == model.OpPut || op == model.OpGetOrPut {
 		target.value = r.mutable(target)
 	}
 	collection := target.value
@@ -137,6 +145,14 @@ func (r *run) change(op model.Op, o operands, c *call) value {
 		r.assignKeywords(collection, c)
 	case model.OpPut:
 		r.storeIndex(target, o.at(1), o.at(2))
+	case model.OpGetOrPut:
+		fallback := o.at(2)
+		if fallback.has(kindFunc) {
+			fallback = r.callSometimes(fallback, o.at(1))
+		}
+		held := r.gather(r.index(collection, o.at(1)), fallback)
+		r.storeIndex(target, o.at(1), held)
+		return held
 	case model.OpClear:
 		r.clear(collection)
 	case model.OpPop:
@@ -181,10 +197,11 @@ func (r *run) remove(collection, key value) value {
 	return removed
 }
 
-// conform is x without the fields that a schema gives a scalar type.
+// conform is x without the fields that a schema gives a scalar type. Its returning shows that those are safe in x too.
 func (r *run) conform(schema, x value, depth int) value {
 	isScalar := func(a *atom) bool { return a.kind == kindAPI && a.name != "" && r.models.API(a.name).Scalar }
 	if schema.any(isScalar) && !schema.any(func(a *atom) bool { return a.kind == kindAPI && a.name != "" && !isScalar(a) }) {
+		r.learn(r.checked(x, r.models.All&^r.models.Numbers, 0))
 		return r.scalar(x)
 	}
 	if classes := r.keep(schema, func(a *atom) bool { return a.kind == kindClass || a.kind == kindInstance }); len(classes) > 0 {

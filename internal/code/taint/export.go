@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"stile/internal/code/ir"
+	"stile/internal/code/model"
 )
 
 // exporter copies values out of a run, into a summary.
@@ -146,7 +147,8 @@ func (r *run) exportFunction(results []value) *Summary {
 	s := e.summary
 	s.name, s.funcFlags = r.dottedName(), r.fn.Flags
 	for i, p := range r.fn.Params {
-		s.params = append(s.params, summaryParam{p.Name, p.Gathers, r.isBindable(i), r.paramSite(i)})
+		injected := slices.ContainsFunc(r.models.Providers, func(row *model.HandlerRow) bool { return r.isExempt(&p, row) })
+		s.params = append(s.params, summaryParam{p.Name, p.Gathers, !injected && r.isBindable(i), r.paramSite(i)})
 	}
 	returns := r.live
 	if returns {
@@ -155,6 +157,9 @@ func (r *run) exportFunction(results []value) *Summary {
 		}
 		s.facts = e.value(r.keep(r.facts, func(fact *atom) bool { return r.locs[fact.loc].root != rootDeferred }), 0)
 		e.writes()
+		for _, left := range r.shares {
+			s.shares = append(s.shares, cell{field: left.field, value: e.value(left.value, 0)})
+		}
 	} else {
 		s.flags |= summaryNoReturn
 	}

@@ -54,7 +54,8 @@ func (r *run) applies(fact, a *atom) bool {
 	switch {
 	case fact.loc == 0:
 		return true
-	case a.kind == kindAPI, fact.flags&confining&^a.flags != 0:
+	case a.kind == kindAPI, fact.has(confining):
+		// Only a caller knows whether what was checked was already a host or a normalized path.
 		return false
 	case fact.via != 0:
 		return fact.loc == a.loc && fact.via == a.via
@@ -117,9 +118,14 @@ func (r *run) conditions(v value, truthy bool) value {
 // outcome is conditions, and that a falsy value is empty, which is safe.
 func (r *run) outcome(v value, truthy bool) value {
 	if truthy {
-		return r.conditions(v, true)
+		return r.with(r.conditions(v, true), r.verdict(v, viaTruthy)...)
 	}
-	return r.with(r.conditions(v, false), r.checked(v, r.models.All, 0)...)
+	emptied := v
+	if v.has(kindConst) {
+		// Data that a check let through is not what makes it falsy: the constant for a failed check is.
+		emptied = r.keep(v, func(a *atom) bool { return a.safe&r.models.All != r.models.All })
+	}
+	return r.with(r.with(r.conditions(v, false), r.verdict(v, viaFalsy)...), r.checked(emptied, r.models.All, 0)...)
 }
 
 // test returns a Boolean that has the truth of v, or with negate the opposite.
@@ -240,7 +246,7 @@ func (r *run) merge(a, factsA, b, factsB value) value {
 func (r *run) forEveryElement(facts value) value {
 	var out value
 	for _, fact := range facts {
-		if loc := &r.locs[fact.loc]; fact.via == 0 && standsForMany(loc.field) {
+		if loc := &r.locs[fact.loc]; fact.via == 0 && (standsForMany(loc.field) || loc.listed) {
 			if isElement(loc.field) {
 				fact.loc = loc.parent
 			}
