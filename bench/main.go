@@ -27,7 +27,7 @@ func newCommand() *cobra.Command {
 		CompletionOptions: cobra.CompletionOptions{DisableDefaultCmd: true},
 	}
 	root.PersistentFlags().String("stile", "", "the `binary` to measure (default: build this checkout)")
-	root.AddCommand(owaspCommand(), xastCommand(), speedCommand(), parseCommand(), secretsCommand(), depsCommand())
+	root.AddCommand(owaspCommand(), xastCommand(), speedCommand(), hooksCommand(), parseCommand(), secretsCommand(), depsCommand())
 	return root
 }
 

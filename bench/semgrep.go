@@ -32,8 +32,8 @@ type semgrepRun struct {
 	files int
 }
 
-// timeScan scans dir with the security rules of the languages of the analysed files.
-func (s *semgrep) timeScan(ctx context.Context, l *lab, dir string, analysed []string) (*semgrepRun, error) {
+// timeScan scans dir, or only some files in it, with the security rules of the languages of the analysed files.
+func (s *semgrep) timeScan(ctx context.Context, l *lab, dir string, analysed []string, only ...string) (*semgrepRun, error) {
 	folders, err := securityRules(os.DirFS(s.rules), analysed)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", s.rules, err)
@@ -42,7 +42,7 @@ func (s *semgrep) timeScan(ctx context.Context, l *lab, dir string, analysed []s
 	for _, folder := range folders {
 		args = append(args, "--config", filepath.Join(s.rules, folder))
 	}
-	run, err := measure(l.command(ctx, dir, s.program, args...))
+	run, err := measure(l.command(ctx, dir, s.program, append(args, only...)...))
 	if err != nil {
 		return nil, err
 	}

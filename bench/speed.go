@@ -29,23 +29,32 @@ func speedCommand() *cobra.Command {
 		Args:  cobra.MinimumNArgs(1),
 		RunE:  withLab(o.run),
 	}
+	cmd.Flags().IntVar(&o.runs, "runs", 3, "how often to time each full scan and the parse")
+	o.register(cmd)
+	return cmd
+}
+
+func (o *speedOptions) register(cmd *cobra.Command) {
 	flags := cmd.Flags()
-	flags.IntVar(&o.runs, "runs", 3, "how often to time each full scan and the parse")
 	flags.IntVar(&o.edits, "edits", 20, "how often to time each command after each kind of edit")
 	flags.StringVar(&o.semgrep.program, "semgrep", "", "the `program` of Semgrep CE, to time it too")
 	flags.StringVar(&o.semgrep.rules, "semgrep-rules", "", "the `folder` of Semgrep's rules, with one folder a language")
 	cmd.MarkFlagsRequiredTogether("semgrep", "semgrep-rules")
-	return cmd
 }
 
-func (o *speedOptions) run(ctx context.Context, l *lab, dirs []string) error {
+func (o *speedOptions) check() error {
 	if o.runs < 1 || o.edits < 1 {
 		return errors.New("--runs and --edits must be at least 1")
 	}
 	if o.semgrep.program != "" {
-		if err := o.semgrep.resolve(); err != nil {
-			return err
-		}
+		return o.semgrep.resolve()
+	}
+	return nil
+}
+
+func (o *speedOptions) run(ctx context.Context, l *lab, dirs []string) error {
+	if err := o.check(); err != nil {
+		return err
 	}
 	subjects, err := listSubjects(dirs)
 	if err != nil {

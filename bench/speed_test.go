@@ -122,3 +122,15 @@ func TestTargetsAreMarked(t *testing.T) {
 		t.Errorf("got %q, want %q", got, want)
 	}
 }
+
+func TestHookTargetsAreMarked(t *testing.T) {
+	ms := func(n int) samples { return samples{time.Duration(n) * time.Millisecond} }
+	h := hookTrial{idle: ms(4), status: ms(20), semgrepOnEdit: &semgrepRun{wall: 2 * time.Second}, results: []*hookResult{
+		{times: ms(15), isShell: true}, {times: ms(80), scans: true, peakBytes: 2e8},
+	}}
+	rows := *h.table()
+	got, want := []string{rows[1][3], rows[2][3], rows[2][4], rows[2][5]}, []string{"1.25 (miss)", "1.00", "25.00 (miss)", "200 (miss)"}
+	if !slices.Equal(got, want) {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}

@@ -138,10 +138,8 @@ func (t *trial) timeEdit(ctx context.Context, e *editResult) (err error) {
 		if _, err := t.afterEdit(e, &e.status, t.command(ctx, t.repo, "git", "status", "--porcelain")); err != nil {
 			return err
 		}
-		hook, err := t.stopHook(ctx)
-		if err != nil {
-			return err
-		}
+		// A new conversation each time never reaches the limit on blocks in a row.
+		hook := t.hook(ctx, fmt.Sprint("bench-", t.serial), "Stop", nil)
 		if _, err := t.afterEdit(e, &e.hook, hook); err != nil {
 			return err
 		}
@@ -169,14 +167,4 @@ func (t *trial) afterEdit(e *editResult, times *samples, cmd *exec.Cmd) (outcome
 		return outcome{}, err
 	}
 	return times.record(cmd)
-}
-
-// stopHook starts a new conversation each time, so that the limit on blocks in a row is never reached.
-func (t *trial) stopHook(ctx context.Context) (*exec.Cmd, error) {
-	event, err := json.Marshal(map[string]any{
-		"hook_event_name": "Stop", "session_id": fmt.Sprint("bench-", t.serial), "cwd": t.repo, "stop_hook_active": false,
-	})
-	cmd := t.command(ctx, t.repo, t.stile, "hook", "claude")
-	cmd.Stdin = bytes.NewReader(event)
-	return cmd, err
 }
