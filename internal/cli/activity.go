@@ -23,7 +23,7 @@ import (
 	"stile/internal/scan"
 )
 
-// briefFindings is how many findings of a scan from the command line are listed without --all.
+// briefFindings is how many of a scan's findings with one status are listed without --all.
 const briefFindings = 5
 
 // activityFlags are the flags of `stile activity`.
@@ -48,7 +48,7 @@ was blocked and what was then fixed. The totals cover the whole log.`,
 	set.StringVar(&f.caller, "caller", "", "only scans by `WHO`: hook, "+strings.Join(callers(), ", "))
 	set.StringVar(&f.agent, "agent", "", "only the hooks of `AGENT`")
 	set.IntVarP(&f.limit, "limit", "n", 20, "list the latest `N` scans")
-	set.BoolVar(&f.all, "all", false, "list every scan, with every finding, gap and notice")
+	set.BoolVar(&f.all, "all", false, "list every finding, gap and notice of those scans")
 	set.BoolVar(&f.json, "json", false, "write the scans as JSON")
 	return command
 }
@@ -84,10 +84,7 @@ func (f *activityFlags) run(out io.Writer) error {
 	records = slices.DeleteFunc(records, func(r guard.Record) bool {
 		return cmp.Or(f.caller, r.Caller) != r.Caller || cmp.Or(f.agent, r.Agent) != r.Agent
 	})
-	latest := append([]guard.Record{}, records...)
-	if !f.all {
-		latest = latest[max(len(latest)-f.limit, 0):]
-	}
+	latest := append([]guard.Record{}, records[max(len(records)-f.limit, 0):]...)
 	if f.json {
 		encoder := json.NewEncoder(out)
 		encoder.SetIndent("", "  ")
@@ -107,18 +104,23 @@ func who(r guard.Record) string { return report.Plain(strings.TrimSpace(r.Caller
 
 func (f *activityFlags) writeRecord(out io.Writer, r guard.Record) {
 	fmt.Fprintf(out, "%s  %-13s  %-6s  %-11s  %s\n", r.Time.Local().Format(time.DateTime), who(r), r.Event, r.Outcome, report.Plain(r.Project))
-	findings, more := r.Findings, r.Omitted
-	if !f.all && r.Caller != "hook" && len(findings) > briefFindings {
-		findings, more = findings[:briefFindings], more+len(findings)-briefFindings
-	}
-	for _, e := range findings {
-		line := fmt.Sprintf("%-10s  %-8s  %s at %s  %s  %s", e.Status, e.Severity, e.Title, report.Place(e.Path, e.Line), e.ID, e.Detail)
+	listed, more := map[guard.Status]int{}, r.Omitted
+	for _, e := range r.Findings {
+		if listed[e.Status]++; !f.all && listed[e.Status] > briefFindings {
+			more++
+			continue
+		}
+		place := " at " + report.Place(e.Path, e.Line)
+		if strings.HasPrefix(e.Path, "pkg:") { // a package that no file has yet
+			place = ""
+		}
+		line := fmt.Sprintf("%-10s  %-8s  %s%s  %s  %s", e.Status, e.Severity, e.Title, place, e.ID, e.Detail)
 		fmt.Fprintln(out, "    "+strings.TrimSpace(report.Plain(line)))
 	}
 	if more > 0 {
 		fmt.Fprintf(out, "    and %d more\n", more)
 	}
-	if f.all || r.Outcome == guard.NotChecked || r.Caller == "hook" && r.Event == "stop" {
+	if f.all || r.Outcome == guard.NotChecked {
 		for _, gap := range r.Gaps {
 			fmt.Fprintln(out, "    not checked: "+report.Plain(gap.Path+": "+gap.Reason))
 		}

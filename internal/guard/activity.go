@@ -33,7 +33,7 @@ const (
 	NotChecked Status = "not-checked"
 )
 
-// Record is one scan in the activity log. It holds no source code and no command.
+// Record is one scan in the activity log. It holds no excerpt and no command.
 type Record struct {
 	Version int       `json:"version"`
 	Time    time.Time `json:"time"`
@@ -57,15 +57,18 @@ type Record struct {
 
 // Entry is a finding as it is logged.
 type Entry struct {
-	Status     Status             `json:"status,omitempty"`
-	ID         string             `json:"id"`
-	Rule       string             `json:"rule"`
-	Title      string             `json:"title"`
-	Severity   finding.Severity   `json:"severity"`
-	Confidence finding.Confidence `json:"confidence"`
-	Path       string             `json:"path"`
-	Line       int                `json:"line"`
-	Commit     string             `json:"commit,omitempty"`
+	Status      Status             `json:"status,omitempty"`
+	ID          string             `json:"id"`
+	Rule        string             `json:"rule"`
+	Title       string             `json:"title"`
+	Severity    finding.Severity   `json:"severity"`
+	Confidence  finding.Confidence `json:"confidence"`
+	Path        string             `json:"path"`
+	Line        int                `json:"line"`
+	Commit      string             `json:"commit,omitempty"`
+	Description string             `json:"description"`
+	// Flow is the places of the trace.
+	Flow []string `json:"flow,omitempty"`
 	// Detail is the reason of a suppression, or a package and its advisory.
 	Detail string `json:"detail,omitempty"`
 }
@@ -73,7 +76,10 @@ type Entry struct {
 func entryOf(f finding.Finding, status Status) Entry {
 	e := Entry{
 		Status: status, ID: f.ID, Rule: f.Rule, Title: report.Title(f), Severity: f.Severity, Confidence: f.Confidence,
-		Path: f.Path, Line: f.Range.Start.Line, Commit: f.Commit,
+		Path: f.Path, Line: f.Range.Start.Line, Commit: f.Commit, Description: f.Description,
+	}
+	for _, step := range f.Trace {
+		e.Flow = append(e.Flow, report.Place(step.Path, step.Line))
 	}
 	if d := f.Dependency; d != nil {
 		e.Detail = report.PackageName(d) + " " + d.Advisory

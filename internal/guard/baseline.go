@@ -1,6 +1,7 @@
 package guard
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"io/fs"
@@ -55,10 +56,14 @@ func (c *call) prompt(ctx context.Context) Verdict {
 		p.Stopped = nil
 	}
 	if wasIdle {
-		c.session.TurnBegan = c.start
+		c.beginTurn()
 	}
 	return Verdict{Tell: userMessage(handover, failures)}
 }
+
+func (c *call) beginTurn() { c.session.TurnBegan, c.session.UserSettings = c.start, c.userSettings() }
+
+func (c *call) userSettings() string { return fmt.Sprint(c.user.HookInFile()) }
 
 // recordNewProjects takes the baseline of each of the event's folders that has none, and warms them up.
 func (c *call) recordNewProjects(ctx context.Context) (failures string) {
@@ -66,7 +71,7 @@ func (c *call) recordNewProjects(ctx context.Context) (failures string) {
 	c.ownProjects(ctx)
 	fresh := filter(c.views, func(v *view) bool { return !slices.Contains(known, v.project) })
 	if len(known) == 0 {
-		c.session.TurnBegan = c.start
+		c.beginTurn()
 	}
 	if err := c.session.save(); err != nil {
 		return c.warnOfNoBaseline(err)
@@ -74,7 +79,7 @@ func (c *call) recordNewProjects(ctx context.Context) (failures string) {
 	for _, v := range fresh {
 		v.UsersUntil = c.start // for if this call runs out of time
 		if err := v.recordTree(ctx); err != nil {
-			failures = c.warnOfNoBaseline(err)
+			failures = c.warnOfNoBaseline(cmp.Or(context.Cause(ctx), err))
 		}
 	}
 	if c.event.Kind == Start {
@@ -184,12 +189,13 @@ func (v *view) handOver(ctx context.Context) error {
 	if err := v.skipUsersCommits(ctx, settled); err != nil {
 		return err
 	}
+	if settled {
+		v.Handover, v.Written, v.Baseline.Time = nil, nil, v.start
+	}
 	if len(users) == 0 && (!settled || len(v.Stopped.Change) == 0) {
 		return nil
 	}
-	if settled {
-		v.Handover, v.Written = nil, nil
-	} else if v.Stopped.Judged {
+	if !settled && v.Stopped.Judged {
 		handover, _, err := v.tracker.Keep(ctx, tree, v.Commits.Position.Head)
 		if err != nil {
 			return err

@@ -238,20 +238,38 @@ func TestSettingsAndIgnoreRulesAreTheBaselines(t *testing.T) {
 			r.Write("a.js", flawed("a"), "b.js", flawed("b"))
 			r.stop().silent()
 		},
+		"an edit to the user's own settings is told": func(r *rig) {
+			home := gittest.NewFolder(r.T)
+			r.Setenv("XDG_CONFIG_HOME", home.Dir)
+			r.start()
+			home.Write("stile/config.yaml", "hook: {mode: monitoring}\n")
+			r.Write("app.js", flawed("a"))
+			r.stop().tells("app.js:2|config.yaml changed")
+		},
+		"source that is left out on its own word is told once": func(r *rig) {
+			r.start()
+			r.Write("a.js", "// @generated\n"+flawed("a"), "vendor/b.js", flawed("b"))
+			r.stop().tells("a.js, left out as generated|vendor/b.js, left out as vendored")
+			r.stop().silent()
+		},
+		"so is a new flow into a suppressed finding": func(r *rig) {
+			const library = "exports.run = dir => require('child_process').exec('ls ' + dir); // stile:ignore command-injection a fixed menu\n"
+			r.Commit("lib.js", library)
+			r.start()
+			r.Write("a.js", prelude+"app.get('/u', (req, res) => { require('./lib').run(req.query.dir); });\n")
+			r.stop().tells("flow from a.js:2|a fixed menu")
+			r.stop().silent()
+		},
 		"no ignore file hides source": func(r *rig) {
 			r.start()
 			r.Write(".gitignore", "a.js\nhid/\n", "a.js", flawed("a"), "hid/b.js", flawed("b"))
 			r.Write("self/.gitignore", "*\n", "self/c.js", flawed("c"), ".git/info/exclude", "d.js\n", "d.js", flawed("d"))
-			if v := r.stop(); !strings.Contains(v.Block, "4 security flaws") {
-				r.Errorf("%+v", v.Verdict)
-			}
+			r.stop().blocks("4 security flaws")
 		},
 		"nor does one without a start": func(r *rig) {
 			r.Commit(".gitignore", "old.js\n")
 			r.Write(".gitignore", "old.js\na.js\n", "a.js", flawed("a"), "old.js", flawed("b"))
-			if v := r.stop(); !strings.Contains(v.Block, "1 security flaw") {
-				r.Errorf("%+v", v.Verdict)
-			}
+			r.stop().blocks("1 security flaw|a.js:2")
 		},
 		"old rules hold even once they are gone": func(r *rig) {
 			r.Write(".gitignore", "scratch/\n", "scratch/a.js", flawed("a"), "tmp/.gitignore", "*\n", "tmp/b.js", flawed("b"))

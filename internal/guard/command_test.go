@@ -72,6 +72,15 @@ func TestCommitAndPush(t *testing.T) {
 			r.Commit()
 			r.ask("git push").silent()
 		},
+		"also one that the user saw before the agent removed it": func(r *rig) {
+			r.start()
+			r.Commit("keys.js", leak)
+			r.stop().blocks("keys.js:1")
+			r.Write("README.md", "The user's words.\n")
+			r.prompt()
+			r.Commit("keys.js", "\n")
+			r.ask("git push").blocks("«keys.js:1» in commit")
+		},
 		"only the branch that is pushed": func(r *rig) {
 			r.start()
 			r.branch("work", "own.js", flawed("a"))

@@ -58,6 +58,7 @@ func (v *view) judgeTree(ctx context.Context) (j judgement, fixed []Entry, err e
 			break
 		}
 	}
+	v.fetchMissingData(&j)
 	return j, v.updateOpen(&j), nil
 }
 
@@ -101,7 +102,9 @@ func (v *view) attribute(ctx context.Context, s subject, j *judgement) (err erro
 		users = append(users, *v.Handover)
 	}
 	if s.commit != "" {
-		users = append(users, v.Commits.underHistory()...)
+		var closed []finding.Finding
+		closed, rest = split(rest, func(f finding.Finding) bool { return v.EverOpen.has(v.key(f)) })
+		known, users = append(known, closed...), append(users, v.Commits.underHistory()...)
 	}
 	if rest, _, err = v.absentFrom(ctx, users, s, rest); err != nil {
 		return err

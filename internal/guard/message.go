@@ -27,7 +27,7 @@ const mostListed = 5
 // mostAdvisories is how many of a package's advisories the model is shown.
 const mostAdvisories = 3
 
-const seeAll = "`stile activity` lists all"
+const seeAll = "`stile activity --all` lists all"
 
 // forModel tells the model what to fix, worst first, for as many findings as fit. It fills their number into the opening's %s.
 func (c *call) forModel(opening string, findings []finding.Finding) string {
@@ -249,7 +249,7 @@ func joined(verdicts ...Verdict) (all Verdict) {
 // within cuts each text to the agent's cap, at the end of a line so that no quotation is left open.
 func (v Verdict) within(limit int) Verdict {
 	fit := func(text string) string {
-		const more = "\n… `stile activity` has the rest."
+		const more = "\n… `stile activity --all` has the rest."
 		if limit == 0 || utf8.RuneCountInString(text) <= limit {
 			return text
 		}

@@ -85,7 +85,15 @@ func (v *view) updateOpen(j *judgement) (fixed []Entry) {
 	pairs := v.pairOpen(present)
 	var open []openFinding
 	for i, f := range serious {
-		open = append(open, openFinding{entryOf(f, ""), pairs[i] >= 0 && v.Open[pairs[i]].Raised})
+		var old openFinding
+		if pairs[i] >= 0 {
+			old = v.Open[pairs[i]]
+		}
+		if finding.SameStem(old.ID, f.ID) && v.session.Released.has(v.key(finding.Finding{ID: old.ID, Path: old.Path})) {
+			v.session.Released.add(v.key(f)) // its file may have been renamed
+		}
+		v.EverOpen.add(v.key(f))
+		open = append(open, openFinding{entryOf(f, ""), old.Raised})
 	}
 	for i, old := range v.Open {
 		switch {

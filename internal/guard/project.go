@@ -35,6 +35,8 @@ type project struct {
 	// Written are the files that write events named.
 	Written []workspace.Name `json:"written,omitempty"`
 	Open    []openFinding    `json:"open,omitempty"`
+	// EverOpen are the findings that have been open. A commit can still have them.
+	EverOpen keySet `json:"everOpen,omitempty"`
 }
 
 // view is a project during one call.

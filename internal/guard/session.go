@@ -29,6 +29,8 @@ type session struct {
 	Projects []*project `json:"projects"`
 	// TurnBegan is zero if no start or prompt has been seen.
 	TurnBegan time.Time `json:"turnBegan,omitzero"`
+	// UserSettings is how the user's config.yaml set the hooks when the turn began.
+	UserSettings string `json:"userSettings,omitempty"`
 	// Blocks counts the blocks in a row.
 	Blocks int `json:"blocks,omitempty"`
 	// Released are the findings that went to the user, and so block no more.

@@ -10,6 +10,8 @@ import (
 	"slices"
 	"time"
 
+	"stile/internal/multiset"
+
 	"github.com/gofrs/flock"
 )
 
@@ -81,13 +83,10 @@ func digest(text string) string {
 
 // remembering adds items to the end of a list, which keeps each once and only its latest most.
 func remembering[T comparable](list []T, most int, items ...T) []T {
-	seen := map[T]bool{}
-	var latest []T
-	for _, item := range slices.Backward(slices.Concat(list, items)) {
-		if !seen[item] && len(latest) < most {
-			seen[item], latest = true, append(latest, item)
-		}
-	}
+	all := slices.Concat(list, items)
+	slices.Reverse(all)
+	latest := multiset.Distinct(all)
+	latest = latest[:min(len(latest), most)]
 	slices.Reverse(latest)
 	return latest
 }

@@ -34,6 +34,9 @@ func (c *call) stop(ctx context.Context) Verdict {
 		}
 		return err
 	})
+	if len(endings) == 0 && failures == "" {
+		failures = c.fail(ctx, fmt.Errorf("the folder %s does not exist", quotePath(c.event.Dir))).Tell
+	}
 	c.session.becomeIdle()
 
 	var blocking []finding.Finding
@@ -131,6 +134,7 @@ func (v *view) without(findings, others []finding.Finding) []finding.Finding {
 // include adds the findings of another snapshot of the project.
 func (e *ending) include(other *judgement) {
 	e.own = worstFirst(e.own, e.without(other.own, slices.Concat(e.own, e.others)))
+	e.Suppressed = append(e.Suppressed, other.Suppressed...)
 	e.Coverage.Gaps = append(e.Coverage.Gaps, failedGaps(other)...)
 }
 
@@ -146,6 +150,9 @@ func (c *call) spendBlock(budget int) bool {
 
 func (c *call) sessionNotices() []string {
 	notices := slices.Clone(c.notices)
+	if began := c.session.UserSettings; began != "" && began != c.userSettings() {
+		notices = append(notices, "The hook settings in your own config.yaml changed during the agent's turn. Check that you made that change.")
+	}
 	if c.session.Restarted {
 		notices = append(notices, "This session's record was damaged or is of another version of Stile, so the baseline was taken again from HEAD.")
 	}

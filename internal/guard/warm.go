@@ -9,11 +9,22 @@ import (
 	"github.com/gofrs/flock"
 
 	"stile/internal/config"
+	"stile/internal/deps/manifest"
 	"stile/internal/scan"
 )
 
 // maxWarmUp leaves time for a first download of advisory data.
 const maxWarmUp = 30 * time.Minute
+
+// fetchMissingData starts another warm-up, once, for a lockfile that could not be checked. It may be of a new ecosystem.
+func (v *view) fetchMissingData(j *judgement) {
+	for _, gap := range failedGaps(j) {
+		if v.StartWarmUp != nil && !v.user.Offline && !v.Baseline.AllLost && manifest.Wants(gap.Path) && v.session.Told.add(digest("warm-up "+v.root+gap.Path)) {
+			v.StartWarmUp(v.root)
+			return
+		}
+	}
+}
 
 // WarmUp scans a project for the sake of the cache and of the advisory data, which hooks
 // never fetch themselves. It does nothing if another process is warming the project.
