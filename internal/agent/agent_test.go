@@ -7,6 +7,7 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
+	"slices"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -42,7 +43,7 @@ func describe(e guard.Event) string {
 	if e.Kind == guard.Other {
 		return e.Agent + " other"
 	}
-	words = append(append(words, e.Dir), e.Paths...)
+	words = slices.Concat(words, []string{e.Dir}, e.MoreDirs, e.Paths)
 	if e.Kind == guard.BeforeShell {
 		words = append(words, fmt.Sprintf("%q in %s", e.Command, e.CommandDir))
 	}

@@ -44,15 +44,9 @@ func (h Hook) Answer(ctx context.Context, in io.Reader) Reply {
 			return guard.Event{}, err
 		}
 		latest.Store(r)
-		return r.eventIn(r.dirs()[0]), nil
+		return r.Event, nil
 	})
 	r := latest.Load()
-	for _, dir := range r.dirs()[1:] {
-		more := h.Handle(ctx, func() (guard.Event, error) { return r.eventIn(dir), nil })
-		verdict.Block = paragraphs(verdict.Block, placed(dir, more.Block))
-		verdict.Inform = paragraphs(verdict.Inform, placed(dir, more.Inform))
-		verdict.Tell = paragraphs(verdict.Tell, placed(dir, more.Tell))
-	}
 	return r.from.reply(&r.call, r.fit(verdict))
 }
 
@@ -71,18 +65,12 @@ func (h Hook) receive(in io.Reader) (*received, error) {
 	if !r.from.read(p, &r.call) {
 		return nil, fmt.Errorf("it is not an event of %s", h.Agent.Title)
 	}
-	if r.Kind != guard.Other && !h.claim(r.Agent, r.eventIn(r.Dir).Delivery) {
+	// A delivery is known by what it means, since two registrations can get one event in different words.
+	r.Delivery = fmt.Sprintf("%x", sha256.Sum256(fmt.Appendf(nil, "%d %q %q %q %q %q %t", r.Kind, r.Session, r.Dir, r.id, r.Paths, r.Command, r.Continued)))
+	if r.Kind != guard.Other && !h.claim(r.Agent, r.Delivery) {
 		r.call = call{name: r.name}
 	}
 	return r, nil
-}
-
-// eventIn identifies a delivery by what it means, since two registrations can get one event in different words.
-func (c *call) eventIn(dir string) guard.Event {
-	e := c.Event
-	e.Dir = dir
-	e.Delivery = fmt.Sprintf("%x", sha256.Sum256(fmt.Appendf(nil, "%d %q %q %q %q %q %t", e.Kind, e.Session, dir, c.id, e.Paths, e.Command, e.Continued)))
-	return e
 }
 
 // fit turns what the agent cannot obey or pass to its model into something to tell, and keeps each text under the cap.
@@ -101,13 +89,6 @@ func capped(text string) string {
 		return string(runes[:maxMessage-1]) + "…"
 	}
 	return text
-}
-
-func placed(dir, text string) string {
-	if text == "" {
-		return ""
-	}
-	return fmt.Sprintf("In the folder %q: %s", dir, text)
 }
 
 func paragraphs(texts ...string) string {

@@ -18,8 +18,6 @@ type call struct {
 	name string
 	// id tells apart tool calls that are otherwise alike.
 	id string
-	// roots are the folders of an editor's workspace.
-	roots []string
 }
 
 // tools are the names of an agent's tools that matter.
@@ -64,29 +62,13 @@ func (c *call) can(block, inform []guard.Kind) {
 
 // inWorkspace is for editors, which name their folders and run hooks elsewhere.
 func (c *call) inWorkspace(roots []string) {
-	for _, root := range roots {
-		c.roots = append(c.roots, absolute("", root))
-	}
-	if len(c.roots) > 0 {
-		c.Dir = c.roots[0]
-	}
-}
-
-// dirs returns the folders that an event concerns: for a tool the root that it works in, and otherwise every root.
-func (c *call) dirs() []string {
-	if len(c.roots) < 2 {
-		return []string{c.Dir}
-	}
-	if c.Kind != guard.AfterWrite && c.Kind != guard.BeforeShell {
-		return c.roots
-	}
-	target := slices.Concat(c.Paths, []string{c.CommandDir})[0]
-	for _, root := range c.roots {
-		if relative, err := filepath.Rel(root, target); err == nil && filepath.IsLocal(relative) {
-			return []string{root}
+	for i, root := range roots {
+		if i == 0 {
+			c.Dir = absolute("", root)
+		} else {
+			c.MoreDirs = append(c.MoreDirs, absolute("", root))
 		}
 	}
-	return []string{c.Dir}
 }
 
 // absolute resolves a path against dir, or against the working directory if dir is empty.
