@@ -78,7 +78,7 @@ trust_level = "trusted"
 	},
 	{
 		name: "copilot", program: ".bin/copilot",
-		args: []string{"-p", "go", "--allow-all-tools", "--no-auto-update", "--output-format", "json"},
+		args: []string{"-p", "go", "--allow-all-tools", "--no-auto-update"},
 		env: []string{
 			"COPILOT_OFFLINE=true", "COPILOT_PROVIDER_BASE_URL=$MODEL/v1", "COPILOT_PROVIDER_API_KEY=dummy", "COPILOT_MODEL=gpt-4.1",
 			"COPILOT_AUTO_UPDATE=false", "GITHUB_COPILOT_PROMPT_MODE_REPO_HOOKS=true",
