@@ -28,8 +28,6 @@ type Moves struct {
 	Visited []ID
 }
 
-func (r *Repo) reflogFile() string { return filepath.Join(r.gitDir, "logs", "HEAD") }
-
 // Position returns the present.
 func (r *Repo) Position(ctx context.Context) (Position, error) {
 	now, _, err := r.readReflog(ctx)
@@ -37,14 +35,29 @@ func (r *Repo) Position(ctx context.Context) (Position, error) {
 }
 
 func (r *Repo) readReflog(ctx context.Context) (now Position, log []byte, err error) {
-	if info, err := os.Stat(r.reflogFile()); err == nil && info.Mode().IsRegular() {
-		log, _ = os.ReadFile(r.reflogFile()) // moves are then told without it
-	}
-	log = log[:bytes.LastIndexByte(log, '\n')+1]
+	log = readLog(filepath.Join(r.gitDir, "logs", "HEAD"))
 	last := log[bytes.LastIndexByte(log[:max(len(log)-1, 0)], '\n')+1:]
 	now = Position{Time: time.Now(), Size: int64(len(log)), Last: string(last[:min(len(last), 4*int(SHA1)+1)])}
 	now.Head, err = r.Head(ctx)
 	return now, log, err
+}
+
+// readLog returns the whole lines of a reflog. One that cannot be read is empty.
+func readLog(path string) []byte {
+	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() {
+		return nil
+	}
+	log, _ := os.ReadFile(path)
+	return log[:bytes.LastIndexByte(log, '\n')+1]
+}
+
+// readEntry returns the commit that a reflog's line moved to, or the zero ID, and its message.
+func readEntry(line []byte) (to ID, message string) {
+	entry, text, _ := bytes.Cut(line, []byte("\t"))
+	if fields := bytes.Fields(entry); len(fields) > 1 {
+		to, _ = parseID(fields[1])
+	}
+	return to, string(bytes.TrimSpace(text))
 }
 
 // MovesSince returns what has happened to HEAD, and the position to ask from next time.
@@ -55,15 +68,12 @@ func (r *Repo) MovesSince(ctx context.Context, from Position) (m Moves, now Posi
 	}
 	head := from.Head
 	for line := range bytes.Lines(from.rest(log)) {
-		entry, message, _ := bytes.Cut(line, []byte("\t"))
-		fields := bytes.Fields(entry)
-		if len(fields) < 2 {
+		to, message := readEntry(line)
+		if to == (ID{}) {
 			continue
 		}
-		if head, _ = parseID(fields[1]); head == (ID{}) {
-			continue
-		}
-		made, merged := readAction(strings.TrimSpace(string(message)))
+		head = to
+		made, merged := readAction(message)
 		if !made {
 			m.Visited = append(m.Visited, head)
 			continue
@@ -124,6 +134,16 @@ func (r *Repo) guessMoves(ctx context.Context, since time.Time, from, to ID, m *
 func (r *Repo) Incoming() (ids []ID) {
 	for _, name := range []string{"MERGE_HEAD", "REBASE_HEAD", "CHERRY_PICK_HEAD"} {
 		ids = append(ids, parseIDs([]byte(readLine(filepath.Join(r.gitDir, name))), "")...)
+	}
+	return ids
+}
+
+// Stashes returns the commits of the stash, oldest first.
+func (r *Repo) Stashes() (ids []ID) {
+	for line := range bytes.Lines(readLog(filepath.Join(r.CommonDir, "logs", "refs", "stash"))) {
+		if id, _ := readEntry(line); id != (ID{}) {
+			ids = append(ids, id)
+		}
 	}
 	return ids
 }

@@ -83,6 +83,9 @@ func (c *call) checkGit(ctx context.Context, calls []shell.Git) Verdict {
 	for v, calls := range byView {
 		for _, g := range calls {
 			v.Commits.Taken = remembering(v.Commits.Taken, mostForeign, g.Takes...)
+			if g.Unstashes {
+				v.Commits.Foreign = remembering(v.Commits.Foreign, mostForeign, v.Commits.Stashes...)
+			}
 		}
 	}
 	return verdict

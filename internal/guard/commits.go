@@ -10,6 +10,7 @@ import (
 
 const (
 	mostOwnCommits = 500
+	mostStashes    = 4
 	// mostForeign bounds the commits that a finding is looked for in, each of which costs a scan.
 	mostForeign = 16
 )
@@ -26,6 +27,8 @@ type commits struct {
 	Past    []git.ID `json:"past,omitempty"`
 	// Taken are the revisions that shell commands took files from, which the reflog does not show.
 	Taken []string `json:"taken,omitempty"`
+	// Stashes are the latest stashes from before the baseline.
+	Stashes []git.ID `json:"stashes,omitempty"`
 	// Staged is git's index at the start.
 	Staged workspace.Revision `json:"staged"`
 }
@@ -77,6 +80,7 @@ func (v *view) skipUsersCommits(ctx context.Context, settled bool) error {
 	}
 	if c.Position = now; settled {
 		c.Past, c.Foreign = remembering(c.Past, mostForeign, c.Foreign...), nil
+		c.Stashes = remembering(nil, mostStashes, repo.Stashes()...)
 	}
 	return nil
 }

@@ -113,8 +113,8 @@ func TestItFailsOpenAndSaysSo(t *testing.T) {
 			return finding.Result{}, errors.New("disk on fire")
 		},
 		"it crashed: oops": func(context.Context, scan.Request) (finding.Result, error) { panic("oops") },
-		"out of memory": func(_ context.Context, request scan.Request) (finding.Result, error) {
-			return scan.Failure(request, "out of memory"), nil
+		"out of memory": func(ctx context.Context, request scan.Request) (finding.Result, error) {
+			return scan.Failure(request, "out of memory"), ctx.Err()
 		},
 	} {
 		r.guard.Scan = broken

@@ -121,6 +121,7 @@ func (c *call) enter(ctx context.Context, root string) *view {
 	v := c.viewOf(p)
 	if repo := v.tracker.Repo; repo != nil {
 		p.Pinned, _ = repo.Position(ctx) // if git fails here, it fails again where the user is told
+		p.Commits.Stashes = remembering(nil, mostStashes, repo.Stashes()...)
 	}
 	p.Commits.Position = p.Pinned
 	if s.dir != "" {

@@ -105,7 +105,7 @@ func TestChildGivesTheSameResultAsThisProcess(t *testing.T) {
 
 func TestStartErrorSurvives(t *testing.T) {
 	_, err := Run(t.Context(), scan.Request{Mode: scan.Diff, Dir: gittest.NewFolder(t).Dir}, nil)
-	if refused, ok := errors.AsType[*scan.StartError](err); !ok || !refused.NoRepository {
+	if refused, ok := errors.AsType[*scan.StartError](err); !ok || !strings.Contains(refused.Message, "not in a git repository") {
 		t.Errorf("got %v", err)
 	}
 }

@@ -123,18 +123,13 @@ func TestPathsNarrowAChange(t *testing.T) {
 func TestChangeAccountsOnlyForWhatChanged(t *testing.T) {
 	f := gittest.NewRepo(t)
 	f.Commit("old.rb", "", "big.js", strings.Repeat("\n", 3<<20), "tests/old.js", "", "a.js", "", "b.js", "", "LICENSE", "")
-	changed := func() string {
-		changed, err := Changed(t.Context(), Request{Mode: Diff, Dir: f.Dir})
-		f.Must(err)
-		return fmt.Sprint(changed)
-	}
 	f.Write("logo.png", "image")
 	f.Remove("LICENSE")
 	result := scanned(t, f, diff)
-	expect(t, changed()+" "+notices(result)+gaps(result), "false "+NothingChanged)
+	expect(t, notices(result)+gaps(result), NothingChanged)
 
 	f.Write("new.rb", "")
-	expect(t, changed()+" "+notices(scanned(t, f, diff)), "true ")
+	expect(t, notices(scanned(t, f, diff)), "")
 
 	f.Write("a.js", "1", "tests/new.js", "", "binary.js", "\x00")
 	result = scanned(t, f, diff)
@@ -202,7 +197,7 @@ func TestSubmittedText(t *testing.T) {
 func TestRequestsThatCannotStart(t *testing.T) {
 	repo, plain := gittest.NewRepo(t), gittest.NewFolder(t)
 	repo.Commit()
-	if !refusal(t, plain, diff).NoRepository {
+	if !strings.Contains(refusal(t, plain, diff).Message, "not in a git repository") {
 		t.Error("a plain folder is taken for a repository")
 	}
 	for want, r := range map[string]Request{
@@ -241,8 +236,7 @@ func TestChangeThatExemptsFilesIsNamed(t *testing.T) {
 
 	f.Commit()
 	f.Write("old/a.js", prelude+flawed, "own/.gitignore", "*", "own/a.js", prelude+flawed)
-	changed, err := Changed(t.Context(), Request{Mode: Diff, Dir: f.Dir})
-	expect(t, fmt.Sprint(changed, err), "true <nil>")
+	expectMention(t, notices(scanned(t, f, diff)), "ignore source in own/a.js,")
 	f.Write(".gitignore", "old/\nnew/\nlogs/\nb.js\nnode_modules\n", "new/sub/a.js", "", "logs/a.txt", "", "b.js", "", "node_modules/x/a.js", "")
 	expect(t, notices(scanned(t, f, diff)), "The change makes git ignore source in b.js, new, own/a.js, so that was not scanned.")
 }

@@ -90,8 +90,6 @@ type Broken struct {
 // StartError means that a scan could not start: the request, the repository or the project's settings are at fault.
 type StartError struct {
 	Message string
-	// NoRepository marks a Diff or Staged request outside git.
-	NoRepository bool
 }
 
 func (e *StartError) Error() string { return e.Message }

@@ -50,24 +50,6 @@ func Run(ctx context.Context, r Request, s Supervision) (finding.Result, error) 
 	return total.finish(r), nil
 }
 
-// Changed reports whether a Diff or Staged request has anything to scan or to say. It analyses nothing.
-func Changed(ctx context.Context, r Request) (bool, error) {
-	_, targets, err := resolve(r)
-	if err != nil {
-		return false, cannotStart(ctx, err)
-	}
-	j := newJob(r, Supervision{}, targets[0])
-	defer j.close()
-	if err := j.prepare(ctx); err != nil {
-		return false, err
-	}
-	if j.settings.edited || len(j.neededChecks()) > 0 || j.noticesOfHiding(ctx) != nil {
-		return true, nil
-	}
-	coverage, _ := j.coverage(ctx, part{})
-	return len(coverage.Gaps) > 0, nil
-}
-
 // Failure is the result of a scan that checked nothing, for the given reason.
 func Failure(r Request, reason string) finding.Result {
 	result := emptyResult(r)

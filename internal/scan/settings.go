@@ -23,7 +23,6 @@ type settings struct {
 	project
 	// suppressions come from the scanned side.
 	suppressions *config.Project
-	edited       bool
 	notices      []string
 }
 
@@ -57,8 +56,8 @@ func (j *job) settingsOnDisk(ctx context.Context) (*workspace.Snapshot, error) {
 // loadSettings reads the settings of head, and of base unless that is nil.
 func loadSettings(ctx context.Context, base, head *workspace.Snapshot, lenient bool) (settings, error) {
 	current, err := readProject(ctx, head, config.ProjectFile)
-	s := settings{project: current, suppressions: current.Project, edited: base != nil && !sameSettings(base, head)}
-	if !s.edited {
+	s := settings{project: current, suppressions: current.Project}
+	if base == nil || sameSettings(base, head) {
 		if err != nil && lenient {
 			s.notices, err = []string{fmt.Sprintf("The default settings were used, because of %v", err)}, nil
 		}

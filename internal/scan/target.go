@@ -146,7 +146,7 @@ func changeTarget(dir place, places []place) (target, error) {
 	}
 	repo := git.Find(first.folder())
 	if repo == nil {
-		return target{}, &StartError{Message: first.path + " is not in a git repository, so it has no change to scan", NoRepository: true}
+		return target{}, &StartError{Message: first.path + " is not in a git repository, so it has no change to scan"}
 	}
 	if len(places) == 0 {
 		places = []place{{path: repo.Top, isFolder: true}}

@@ -17,13 +17,15 @@ type Git struct {
 	Stages []string
 	// Takes are revisions whose content it brings in without HEAD going there.
 	Takes []string
+	// Unstashes is set if it applies a stash.
+	Unstashes bool
 }
 
 // Publishes reports whether the call commits or pushes.
 func (g Git) Publishes() bool { return g.Commits || g.PushesAll || len(g.Pushes) > 0 }
 
 // usual are subcommands that no alias can replace, so that they need no look-up.
-const usual = "status diff log show branch switch fetch pull rebase reset stash tag remote rev-parse rev-list ls-files ls-tree " +
+const usual = "status diff log show branch switch fetch pull rebase reset tag remote rev-parse rev-list ls-files ls-tree " +
 	"grep blame config init clone clean mv worktree describe apply revert cat-file reflog shortlog submodule merge-base check-ignore help version"
 
 // Git returns what a call does to repositories. Alias gives the meaning of a subcommand in a folder, or "".
@@ -51,7 +53,7 @@ func (c Call) git(alias func(dir, name string) string, depth int) (all []Git) {
 		dir = within(dir, path.Dir(strings.TrimSuffix(gitDir, "/")))
 	}
 	if g, known := subcommand(dir, name, args); known {
-		if !g.Publishes() && g.Stages == nil && g.Takes == nil {
+		if !g.Publishes() && g.Stages == nil && g.Takes == nil && !g.Unstashes {
 			return nil
 		}
 		return []Git{g}
@@ -88,6 +90,8 @@ func subcommand(dir, name string, args []string) (g Git, known bool) {
 		if o := parseOptions(args, "-b -B --orphan"); len(o.operands) > 1 {
 			g.Takes = o.operands[:1]
 		}
+	case "stash":
+		_, g.Unstashes = after(args, "pop,apply,branch")
 	case "restore":
 		if source := parseOptions(args, "-s --source").value("-s", "--source"); source != "" {
 			g.Takes = []string{source}

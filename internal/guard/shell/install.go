@@ -125,8 +125,8 @@ func after(operands []string, subcommands string) (rest []string, found bool) {
 
 // add passes over what is no package of a registry, such as a path or a URL.
 func (i *Install) add(ecosystem, name, version string) {
-	if _, real, aliased := strings.Cut(name, "@npm:"); aliased {
-		name = real
+	if _, target, aliased := strings.Cut(name, "@npm:"); aliased {
+		name = target
 	}
 	if ecosystem == "pypi" {
 		name, _, _ = strings.Cut(strings.ReplaceAll(name, " ", ""), ";")
