@@ -73,5 +73,9 @@ func (a Agent) Absent(kind guard.Kind) string {
 		v.Tell = "Stile is not installed or could not run, so this code was not checked."
 	}
 	c := call{Event: guard.Event{Kind: kind, CanInform: kind == guard.AfterWrite}}
-	return strings.TrimSpace(a.reply(&c, v).Stdout)
+	reply := strings.TrimSpace(a.reply(&c, v).Stdout)
+	if reply == "" && !a.Hooks.RepliesByExit {
+		return "{}" // Given no output, an agent may show the shell's complaint at every event.
+	}
+	return reply
 }

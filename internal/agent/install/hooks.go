@@ -23,12 +23,12 @@ func (s site) command(a agent.Agent, kind guard.Kind) string {
 	if onWindows || !s.Project && !a.Hooks.FailsClosed {
 		return run
 	}
-	fallback := `echo "$0"`
+	fallback := `echo "$1"`
 	if a.Hooks.RepliesByExit {
-		fallback = `{ [ $? = 2 ] && exit 2; echo "$0"; }`
+		fallback = `{ [ $? = 2 ] && exit 2; echo "$1"; }`
 	}
 	// As one simple command it means the same in any shell, whatever an agent adds to the line.
-	return "sh -c " + agent.Quote(run+" || "+fallback) + " " + agent.Quote(a.Absent(kind))
+	return "sh -c " + agent.Quote(run+" || "+fallback) + " sh " + agent.Quote(a.Absent(kind))
 }
 
 func (s site) powerShellCommand(a agent.Agent) string {
