@@ -34,6 +34,8 @@ type Request struct {
 	PathsFrom string
 	// BaseRef defaults to HEAD.
 	BaseRef string
+	// Comparison, if set, gives both sides of a Diff. Dir is then their root, in git or not.
+	Comparison *Comparison `json:",omitempty"`
 	// Label names Content. One that ends in .diff or .patch makes it a unified diff.
 	Label   string
 	Content []byte
@@ -88,8 +90,6 @@ type Broken struct {
 // StartError means that a scan could not start: the request, the repository or the project's settings are at fault.
 type StartError struct {
 	Message string
-	// NoRepository marks a Diff or Staged request outside git.
-	NoRepository bool
 }
 
 func (e *StartError) Error() string { return e.Message }

@@ -106,6 +106,9 @@ func resolve(r Request) (root string, targets []target, err error) {
 	if err != nil {
 		return "", nil, err
 	}
+	if r.Comparison != nil {
+		return dir.path, []target{newTarget(dir.path, []place{dir})}, nil
+	}
 	var places []place
 	for _, typed := range r.Paths {
 		p, err := locate(dir.path, typed)
@@ -143,7 +146,7 @@ func changeTarget(dir place, places []place) (target, error) {
 	}
 	repo := git.Find(first.folder())
 	if repo == nil {
-		return target{}, &StartError{Message: first.path + " is not in a git repository, so it has no change to scan", NoRepository: true}
+		return target{}, &StartError{Message: first.path + " is not in a git repository, so it has no change to scan"}
 	}
 	if len(places) == 0 {
 		places = []place{{path: repo.Top, isFolder: true}}
