@@ -7,6 +7,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 	"time"
 )
@@ -36,10 +37,27 @@ func (r *Repo) Position(ctx context.Context) (Position, error) {
 
 func (r *Repo) readReflog(ctx context.Context) (now Position, log []byte, err error) {
 	log = readLog(filepath.Join(r.gitDir, "logs", "HEAD"))
+	head, err := r.Head(ctx)
+	return positionAfter(log, head, time.Now()), log, err
+}
+
+func positionAfter(log []byte, head ID, at time.Time) Position {
 	last := log[bytes.LastIndexByte(log[:max(len(log)-1, 0)], '\n')+1:]
-	now = Position{Time: time.Now(), Size: int64(len(log)), Last: string(last[:min(len(last), 4*int(SHA1)+1)])}
-	now.Head, err = r.Head(ctx)
-	return now, log, err
+	return Position{Head: head, Time: at, Size: int64(len(log)), Last: string(last[:min(len(last), 4*int(SHA1)+1)])}
+}
+
+// BeforeCommitsSince returns the position before the first commit that was made here since a time, or else the present.
+func (r *Repo) BeforeCommitsSince(ctx context.Context, since time.Time) (Position, error) {
+	now, log, err := r.readReflog(ctx)
+	read := 0
+	for line := range bytes.Lines(log) {
+		e := readEntry(line)
+		if made, _ := readAction(e.message); made && e.unixTime >= since.Unix() {
+			return positionAfter(log[:read], e.from, since), err
+		}
+		read += len(line)
+	}
+	return now, err
 }
 
 // readLog returns the whole lines of a reflog. One that cannot be read is empty.
@@ -51,13 +69,25 @@ func readLog(path string) []byte {
 	return log[:bytes.LastIndexByte(log, '\n')+1]
 }
 
-// readEntry returns the commit that a reflog's line moved to, or the zero ID, and its message.
-func readEntry(line []byte) (to ID, message string) {
-	entry, text, _ := bytes.Cut(line, []byte("\t"))
-	if fields := bytes.Fields(entry); len(fields) > 1 {
-		to, _ = parseID(fields[1])
+// logEntry is a line of a reflog. What cannot be read of it is zero.
+type logEntry struct {
+	from, to ID
+	unixTime int64
+	message  string
+}
+
+func readEntry(line []byte) (e logEntry) {
+	header, text, _ := bytes.Cut(line, []byte("\t"))
+	if fields := bytes.Fields(header); len(fields) > 1 {
+		e.from, _ = parseID(fields[0])
+		e.to, _ = parseID(fields[1])
+		e.unixTime, _ = strconv.ParseInt(string(fields[len(fields)-2]), 10, 64)
 	}
-	return to, string(bytes.TrimSpace(text))
+	if strings.Trim(e.from.String(), "0") == "" { // the first commit comes from none
+		e.from = ID{}
+	}
+	e.message = string(bytes.TrimSpace(text))
+	return e
 }
 
 // MovesSince returns what has happened to HEAD, and the position to ask from next time.
@@ -68,12 +98,12 @@ func (r *Repo) MovesSince(ctx context.Context, from Position) (m Moves, now Posi
 	}
 	head := from.Head
 	for line := range bytes.Lines(from.rest(log)) {
-		to, message := readEntry(line)
-		if to == (ID{}) {
+		e := readEntry(line)
+		if e.to == (ID{}) {
 			continue
 		}
-		head = to
-		made, merged := readAction(message)
+		head = e.to
+		made, merged := readAction(e.message)
 		if !made {
 			m.Visited = append(m.Visited, head)
 			continue
@@ -141,7 +171,7 @@ func (r *Repo) Incoming() (ids []ID) {
 // Stashes returns the commits of the stash, oldest first.
 func (r *Repo) Stashes() (ids []ID) {
 	for line := range bytes.Lines(readLog(filepath.Join(r.CommonDir, "logs", "refs", "stash"))) {
-		if id, _ := readEntry(line); id != (ID{}) {
+		if id := readEntry(line).to; id != (ID{}) {
 			ids = append(ids, id)
 		}
 	}

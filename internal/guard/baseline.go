@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"stile/internal/config"
+	"stile/internal/git"
 	"stile/internal/workspace"
 )
 
@@ -32,6 +33,8 @@ type stopped struct {
 	Change []workspace.Edit `json:"change,omitempty"`
 	// Judged is set if every finding of the change is known.
 	Judged bool `json:"judged"`
+	// Stashes are the latest stashes, so that those the user adds can be told from the agent's.
+	Stashes []git.ID `json:"stashes,omitempty"`
 }
 
 // begin answers a Start.

@@ -249,7 +249,7 @@ func TestSettingsAndIgnoreRulesAreTheBaselines(t *testing.T) {
 		"source that is left out on its own word is told once": func(r *rig) {
 			r.start()
 			r.Write("a.js", "// @generated\n"+flawed("a"), "vendor/b.js", flawed("b"))
-			r.stop().tells("a.js, left out as generated|vendor/b.js, left out as vendored")
+			r.stop().tells("«The change adds or edits |such files.»|a.js, left out as generated|vendor/b.js, left out as vendored")
 			r.stop().silent()
 		},
 		"so is a new flow into a suppressed finding": func(r *rig) {
@@ -324,6 +324,30 @@ func TestProjects(t *testing.T) {
 			second.Write("new.js", flawed("b"))
 			r.send(AfterWrite, func(e *Event) { e.Paths = []string{second.Path("new.js")} }).informs("1 security flaw|new.js:2")
 			r.stop().blocks("1 security flaw|new.js:2")
+		},
+		"a second repository that a command enters is judged": func(r *rig) {
+			second := gittest.NewRepo(r.T)
+			r.start()
+			r.ask("cd '" + second.Dir + "' && ./generate").silent()
+			second.Write("new.js", flawed("a"))
+			r.Must(os.Chtimes(second.Path("new.js"), time.Time{}, time.Now())) // a file system's clock lags
+			r.stop().blocks("new.js:2")
+		},
+		"a repository that the agent made and committed to is judged": func(r *rig) {
+			r.Write("web/users.js", flawed("a"))
+			r.start()
+			r.edit("web/own.js", flawed("b")).informs("own.js:2")
+			r.Git("init", "web")
+			r.Sub("web").Commit("README.md", "A site.\n")
+			r.in(r.Path("web")).stop().blocks("1 security flaw|own.js:2")
+		},
+		"a repository that the agent cloned is judged from the clone": func(r *rig) {
+			theirs := gittest.NewRepo(r.T)
+			theirs.Commit("theirs.js", flawed("a"))
+			r.start()
+			r.Git("clone", theirs.Dir, "lib")
+			r.Sub("lib").Commit("own.js", flawed("b"))
+			r.in(r.Path("lib")).stop().blocks("1 security flaw|own.js:2")
 		},
 		"several folders share one verdict": func(r *rig) {
 			second := gittest.NewRepo(r.T)

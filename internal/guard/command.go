@@ -10,6 +10,7 @@ import (
 	"stile/internal/finding"
 	"stile/internal/git"
 	"stile/internal/guard/shell"
+	"stile/internal/multiset"
 	"stile/internal/report"
 	"stile/internal/workspace"
 )
@@ -20,18 +21,22 @@ type plan struct {
 	shell.Install
 	// installDirs are the folders whose manifests it installs from.
 	installDirs []string
+	// dirs are the folders in which it runs anything, and so may write.
+	dirs []string
 }
 
 // beforeShell answers most commands without opening the session.
 func (c *call) beforeShell(ctx context.Context) Verdict {
 	c.wake()
 	p := readCommand(ctx, c.event.Command, c.event.CommandDir)
-	if len(p.git)+len(p.Packages)+len(p.installDirs) == 0 && c.isPinned() {
+	dirs := multiset.Distinct(append([]string{c.event.Dir, c.event.CommandDir}, p.dirs...))
+	if len(p.git)+len(p.Packages)+len(p.installDirs) == 0 && c.isPinned(dirs) {
 		return Verdict{}
 	}
 	return c.inSession(ctx, func(ctx context.Context) Verdict {
-		c.projectAt(ctx, c.event.Dir)
-		c.projectAt(ctx, c.event.CommandDir)
+		for _, dir := range dirs {
+			c.projectAt(ctx, dir)
+		}
 		return joined(c.checkPackages(ctx, p.Packages), c.checkManifests(ctx, p.installDirs), c.checkGit(ctx, p.git))
 	})
 }
@@ -44,6 +49,7 @@ func readCommand(ctx context.Context, command, dir string) (p plan) {
 		return ""
 	}
 	for _, call := range shell.Calls(command, dir) {
+		p.dirs = append(p.dirs, call.Dir)
 		install := call.Install()
 		if p.git, p.Packages = append(p.git, call.Git(alias)...), append(p.Packages, install.Packages...); install.FromManifest {
 			p.installDirs = append(p.installDirs, call.Dir)
@@ -52,9 +58,9 @@ func readCommand(ctx context.Context, command, dir string) (p plan) {
 	return p
 }
 
-// isPinned reports whether the session knows the repositories that the agent is in.
-func (c *call) isPinned() bool {
-	for _, dir := range slices.Compact([]string{c.event.Dir, c.event.CommandDir}) {
+// isPinned reports whether the session knows the repositories that hold some folders.
+func (c *call) isPinned(dirs []string) bool {
+	for _, dir := range dirs {
 		if repo := git.Find(realPath(dir)); repo != nil && c.StateDir != "" {
 			if _, err := os.Stat(copiesDir(c.sessionDir(), repo.Top)); err != nil {
 				return false

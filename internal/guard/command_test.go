@@ -122,6 +122,12 @@ func TestDependencies(t *testing.T) {
 			r.ask("pip install requests").tells("could not check")
 			r.ask("pip install flask").silent()
 		},
+		"a Go package is its module's": func(r *rig) {
+			r.advisories()
+			r.ask("go get example.com/kit/web/...@v1.1.0").informs("1.2.0")
+			r.ask("go install example.com/evil/cmd/tool@latest").blocks("`example.com/evil` is malicious")
+			r.ask("go get example.com/kit/web@v1.2.0 example.com/evil/v2/web@v2.0.0 example.com/other/web").silent()
+		},
 		"an install from a manifest": func(r *rig) {
 			r.advisories()
 			r.start()

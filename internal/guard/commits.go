@@ -27,7 +27,7 @@ type commits struct {
 	Past    []git.ID `json:"past,omitempty"`
 	// Taken are the revisions that shell commands took files from, which the reflog does not show.
 	Taken []string `json:"taken,omitempty"`
-	// Stashes are the latest stashes from before the baseline.
+	// Stashes are the user's latest stashes.
 	Stashes []git.ID `json:"stashes,omitempty"`
 	// Staged is git's index at the start.
 	Staged workspace.Revision `json:"staged"`
@@ -80,9 +80,17 @@ func (v *view) skipUsersCommits(ctx context.Context, settled bool) error {
 	}
 	if c.Position = now; settled {
 		c.Past, c.Foreign = remembering(c.Past, mostForeign, c.Foreign...), nil
-		c.Stashes = remembering(nil, mostStashes, repo.Stashes()...)
 	}
+	added := filter(v.latestStashes(), func(id git.ID) bool { return !slices.Contains(v.Stopped.Stashes, id) })
+	c.Stashes = remembering(c.Stashes, mostStashes, added...)
 	return nil
+}
+
+func (v *view) latestStashes() []git.ID {
+	if v.tracker.Repo == nil {
+		return nil
+	}
+	return remembering(nil, mostStashes, v.tracker.Repo.Stashes()...)
 }
 
 // revisions returns commits as revisions, the latest first.

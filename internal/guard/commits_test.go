@@ -63,6 +63,23 @@ func TestAStashOfTheUsersNeverBlocks(t *testing.T) {
 	r.stop().is("1 security flaw|app.js:2", "", foreign)
 }
 
+func TestAStashStaysItsMakersInLaterTurns(t *testing.T) {
+	r := newRig(t)
+	r.Commit("theirs.js", safe)
+	r.start()
+	r.Write("app.js", flawed("b"))
+	r.Git("stash")
+	r.stop().silent()
+	r.Write("theirs.js", flawed("a"))
+	r.Git("stash")
+	r.prompt()
+	for range 2 {
+		r.ask("git stash pop").silent()
+		r.Git("stash", "pop")
+	}
+	r.stop().is("1 security flaw|app.js:2", "", foreign)
+}
+
 func TestOwnCommitsAreJudged(t *testing.T) {
 	play(t, map[string]func(*rig){
 		"however they are rewritten": func(r *rig) {

@@ -87,10 +87,14 @@ func (c *call) setTimeout(timeout config.Timeout) {
 func (c *call) handle(ctx context.Context, read func() (Event, error)) Verdict {
 	var err error
 	if c.user, err = config.LoadUser(); err != nil {
-		c.notices = []string{"Some of your settings were not used: " + err.Error()}
+		c.notices = []string{"Some of your settings were not used: " + prose(err.Error())}
 	}
 	c.setTimeout(c.user.With(&config.Project{}).Hook.Timeout)
-	if c.event, err = read(); err != nil {
+	c.event, err = read()
+	if ctx.Err() != nil { // Handle may have returned, so nothing more is written
+		return Verdict{Tell: unchecked(context.Cause(ctx))}
+	}
+	if err != nil {
 		return c.fail(ctx, fmt.Errorf("the hook's input could not be read: %w", err))
 	}
 	var verdict Verdict

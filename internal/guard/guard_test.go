@@ -66,6 +66,17 @@ func TestStop(t *testing.T) {
 			r.stop().tells("b.js:2|!a.js")
 			r.other().stop().blocks("2 security flaws")
 		},
+		"a released flaw stays so when its line is edited": func(r *rig) {
+			r.Setenv("STILE_HOOK_MAX_BLOCKS", "1")
+			r.start()
+			r.Write("app.js", flawed("a"))
+			r.stop().blocks("app.js:2")
+			r.stop().tells("stopped asking")
+			r.Write("app.js", flawed("edited"))
+			r.stop().tells("app.js:2")
+			r.Write("app.js", safe+route("other"))
+			r.stop().blocks("app.js:3")
+		},
 		"without state it blocks once a turn": func(r *rig) {
 			r.guard.StateDir = ""
 			r.send(Start, nil).tells("could not record")

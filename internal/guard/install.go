@@ -3,7 +3,9 @@ package guard
 import (
 	"context"
 	"fmt"
+	"path"
 	"slices"
+	"strings"
 
 	"stile/internal/config"
 	"stile/internal/deps"
@@ -11,12 +13,19 @@ import (
 	"stile/internal/finding"
 	"stile/internal/report"
 	"stile/internal/scan"
+
+	"golang.org/x/mod/module"
 )
 
 // checkPackages refuses to install a malicious package, and names the version to use of a vulnerable one.
 func (c *call) checkPackages(ctx context.Context, packages []manifest.Package) (verdict Verdict) {
 	if len(packages) == 0 {
 		return verdict
+	}
+	for i, p := range packages {
+		if p.Ecosystem == manifest.Go {
+			packages[i].Name = c.moduleOf(ctx, p.Name)
+		}
 	}
 	answers, err := scan.Ask(ctx, Advisories(c.user, true), packages, nil)
 	if err != nil {
@@ -57,6 +66,20 @@ func (c *call) checkPackages(ctx context.Context, packages []manifest.Package) (
 	}
 	Log(c.StateDir, record.Of(&answers.Result))
 	return verdict
+}
+
+// moduleOf returns the longest start of a Go package's path that advisories name, or else the path.
+func (c *call) moduleOf(ctx context.Context, importPath string) string {
+	for name := importPath; strings.Contains(name, "/"); name = path.Dir(name) {
+		answers, err := scan.Ask(ctx, Advisories(c.user, true), []manifest.Package{{Ecosystem: manifest.Go, Name: name}}, nil)
+		if err == nil && answers.Packages[0].Verdict != deps.Clean {
+			return name
+		}
+		if _, major, _ := module.SplitPathVersion(name); major != "" {
+			break // what is above it is another module
+		}
+	}
+	return importPath
 }
 
 // blocksAt reports whether blocking is on in a folder.

@@ -140,17 +140,13 @@ type remarks struct {
 }
 
 func (r remarks) String() string {
-	var notes []string
-	for _, notice := range r.notices {
-		notes = append(notes, prose(notice))
-	}
 	return userMessage(
 		findingList("Stile has stopped asking the agent to fix %s. Please review:", r.released),
 		findingList("Stile found %s in the agent's changes:", r.serious),
 		findingList("Stile found %s that only the agent's earlier commits still have. Rewrite those before you push:", r.buried),
 		list("Stile: the agent's changes suppress "+report.Count(len(r.suppressed), "finding")+":", r.suppressed),
 		gapList(gapLines(r.gaps)),
-		list("Stile notes:", notes),
+		list("Stile notes:", r.notices),
 		findingList("Stile found %s that did not block:", r.lesser),
 		findingList("Stile found %s that may not be this agent's doing, and did not block:", r.others),
 	)

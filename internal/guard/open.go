@@ -89,8 +89,8 @@ func (v *view) updateOpen(j *judgement) (fixed []Entry) {
 		if pairs[i] >= 0 {
 			old = v.Open[pairs[i]]
 		}
-		if finding.SameStem(old.ID, f.ID) && v.session.Released.has(v.key(finding.Finding{ID: old.ID, Path: old.Path})) {
-			v.session.Released.add(v.key(f)) // its file may have been renamed
+		if (finding.SameStem(old.ID, f.ID) || old.Line == f.Range.Start.Line) && v.session.Released.has(v.key(finding.Finding{ID: old.ID, Path: old.Path})) {
+			v.session.Released.add(v.key(f)) // its file may have been renamed, or its line edited
 		}
 		v.EverOpen.add(v.key(f))
 		open = append(open, openFinding{entryOf(f, ""), old.Raised})

@@ -19,7 +19,7 @@ const mostProjects = 16
 // project is what a session remembers of one working tree, or of one folder outside git.
 type project struct {
 	Root workspace.Name `json:"root"`
-	// Pinned is HEAD when the project was first seen. It stands in for a Baseline until one is
+	// Pinned is HEAD from before the agent's work. It stands in for a Baseline until one is
 	// needed. Uncommitted files that were last written before UsersUntil then join it.
 	Pinned     git.Position `json:"pinned"`
 	UsersUntil time.Time    `json:"usersUntil,omitzero"`
@@ -120,14 +120,22 @@ func (c *call) enter(ctx context.Context, root string) *view {
 	s.Projects = append(s.Projects, p)
 	v := c.viewOf(p)
 	if repo := v.tracker.Repo; repo != nil {
-		p.Pinned, _ = repo.Position(ctx) // if git fails here, it fails again where the user is told
-		p.Commits.Stashes = remembering(nil, mostStashes, repo.Stashes()...)
+		p.Pinned, _ = c.pin(ctx, repo) // if git fails here, it fails again where the user is told
+		p.Commits.Stashes = v.latestStashes()
 	}
 	p.Commits.Position = p.Pinned
 	if s.dir != "" {
 		_ = os.MkdirAll(v.tracker.Copies, 0o700)
 	}
 	return v
+}
+
+// pin returns where a repository was before the agent, which may have committed to it, or made it, earlier in the turn.
+func (c *call) pin(ctx context.Context, repo *git.Repo) (git.Position, error) {
+	if c.session.TurnBegan.IsZero() || c.event.Kind == Start || c.event.Kind == Prompt {
+		return repo.Position(ctx)
+	}
+	return repo.BeforeCommitsSince(ctx, c.session.TurnBegan)
 }
 
 // copiesDir holds a project's masked copies. That it exists shows that the project is pinned.

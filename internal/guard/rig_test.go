@@ -141,7 +141,7 @@ func (r *rig) remote() gittest.Folder {
 	return outside.Sub("clone")
 }
 
-// mirror returns the address of advisories on a few packages of npm.
+// mirror returns the address of advisories on a few packages of npm and Go.
 func (r *rig) mirror() string {
 	high := osvtest.Object{"database_specific": osvtest.Object{"severity": "HIGH"}}
 	mirror := osvtest.NewMirror(r.T)
@@ -149,6 +149,7 @@ func (r *rig) mirror() string {
 		osvtest.Record("GHSA-1", "npm", "lodash", "0 fixed:4.17.21", high),
 		osvtest.Record("GHSA-2", "npm", "stale", "0", high),
 		osvtest.Record("MAL-1", "npm", "evil", "0"))
+	mirror.Publish("Go", osvtest.Record("GO-1", "Go", "example.com/kit", "0 fixed:1.2.0", high), osvtest.Record("MAL-2", "Go", "example.com/evil", "0"))
 	return mirror.URL()
 }
 
@@ -156,8 +157,11 @@ func (r *rig) mirror() string {
 func (r *rig) advisories() {
 	data, err := config.DataDir()
 	r.Must(err)
-	_, err = scan.Advisories{Dir: filepath.Join(data, "advisories"), URL: r.mirror()}.Store(nil).Update(r.Context(), "npm")
-	r.Must(err)
+	store := scan.Advisories{Dir: filepath.Join(data, "advisories"), URL: r.mirror()}.Store(nil)
+	for _, ecosystem := range []string{"npm", "Go"} {
+		_, err = store.Update(r.Context(), ecosystem)
+		r.Must(err)
+	}
 }
 
 // is checks each text: it must hold its part, or be empty if that is "". A part's pieces are separated by "|", and one after "!" must be absent.

@@ -64,7 +64,7 @@ func (v *view) end(ctx context.Context) (e *ending, err error) {
 	e, v.Stopped = &ending{view: v}, nil
 	e.judgement, e.fixed, err = v.judgeTree(ctx)
 	if err == nil || e.change != nil {
-		v.Stopped = &stopped{Change: e.change, Judged: err == nil && !report.Failed(&e.Result)}
+		v.Stopped = &stopped{Change: e.change, Judged: err == nil && !report.Failed(&e.Result), Stashes: v.latestStashes()}
 	}
 	if err != nil {
 		return nil, err
@@ -186,7 +186,10 @@ func (e *ending) conclude(status Status, r *remarks) {
 		}
 	}
 	r.gaps = append(r.gaps, e.shownGaps()...)
-	notices := report.Notices(&e.Result)
+	var notices []string
+	for _, notice := range report.Notices(&e.Result) {
+		notices = append(notices, quote(notice, longestProse)) // it can hold file names and comments, and some agents' models relay it
+	}
 	for _, folder := range e.tracker.Hidden {
 		notices = append(notices, fmt.Sprintf("A new ignore rule hides the build folder %s, which was not checked.", quotePath(folder)))
 	}
