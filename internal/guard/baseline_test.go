@@ -293,6 +293,16 @@ func TestSettingsAndIgnoreRulesAreTheBaselines(t *testing.T) {
 			r.stop().tells("build folder «build»")
 			r.stop().silent()
 		},
+		"a suppression by ID is not shown again in the next turn": func(r *rig) {
+			r.start()
+			r.Write("app.js", flawed("a"))
+			_, id, _ := strings.Cut(r.stop().Block, "(ID ")
+			id, _, _ = strings.Cut(id, ")")
+			r.Write(".stile.yaml", "suppressions: [{id: '"+id+"', rule: command-injection, path: app.js, reason: a demo}]\n")
+			r.stop().tells("«a demo»")
+			r.prompt()
+			r.stop().silent()
+		},
 		"a new suppression lifts the block, and is shown once": func(r *rig) {
 			r.start()
 			r.Write("app.js", flawed("a"))

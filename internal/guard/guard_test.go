@@ -135,6 +135,7 @@ func TestItFailsOpenAndSaysSo(t *testing.T) {
 	}
 	reply{t, r.guard.Handle(t.Context(), func() (Event, error) { return Event{}, errors.New("no JSON") })}.tells("no JSON")
 	r.other().in(filepath.Join(t.TempDir(), "gone")).stop().tells("does not exist")
+	r.other().in(t.TempDir()).stop().tells("gone» does not exist")
 	t.Setenv("STILE_HOOK_TIMEOUT", "1ms")
 	r.onRead = func() { <-t.Context().Done() }
 	r.stop().tells("gave up after 1ms")

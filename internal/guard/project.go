@@ -37,6 +37,8 @@ type project struct {
 	Open    []openFinding    `json:"open,omitempty"`
 	// EverOpen are the findings that have been open. A commit can still have them.
 	EverOpen keySet `json:"everOpen,omitempty"`
+	// Accepted are the IDs of the findings whose suppression the user has been shown.
+	Accepted []string `json:"accepted,omitempty"`
 }
 
 // view is a project during one call.

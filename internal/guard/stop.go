@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"strings"
 
 	"stile/internal/finding"
 	"stile/internal/git"
@@ -35,7 +36,7 @@ func (c *call) stop(ctx context.Context) Verdict {
 		return err
 	})
 	if len(endings) == 0 && failures == "" {
-		failures = c.fail(ctx, fmt.Errorf("the folder %s does not exist", quotePath(c.event.Dir))).Tell
+		failures = c.fail(ctx, fmt.Errorf("the folder %s does not exist", quotePath(string(c.session.Projects[0].Root)))).Tell
 	}
 	c.session.becomeIdle()
 
@@ -182,19 +183,29 @@ func (e *ending) conclude(status Status, r *remarks) {
 	r.others, r.buried = append(r.others, untold(e.others)...), append(r.buried, untold(e.buried)...)
 	for _, accepted := range report.AddedSuppressions(&e.Result) {
 		if s.Told.add(digest(e.key(accepted.Finding) + accepted.Reason)) {
+			e.Accepted = remembering(e.Accepted, mostOpen, accepted.ID)
 			r.suppressed = append(r.suppressed, suppressionLine(e.shown([]finding.Finding{accepted.Finding})[0], accepted.Reason))
 		}
 	}
 	r.gaps = append(r.gaps, e.shownGaps()...)
-	var notices []string
+	r.notices = append(r.notices, s.untold(e.projectNotices())...)
+	e.log(&e.judgement, e.fixed, slices.Concat(entries(e.blocking, status), entries(e.buried, Reported)))
+}
+
+// projectNotices quotes the scan's notices, which can hold file names and comments, since some agents' models relay them.
+func (e *ending) projectNotices() (notices []string) {
 	for _, notice := range report.Notices(&e.Result) {
-		notices = append(notices, quote(notice, longestProse)) // it can hold file names and comments, and some agents' models relay it
+		// Once its finding has joined the baseline, a suppression that the user has read would come back as a notice.
+		if !slices.ContainsFunc(e.Accepted, func(id string) bool {
+			return strings.HasPrefix(notice, scan.AddsSuppression) && strings.Contains(notice, id)
+		}) {
+			notices = append(notices, quote(notice, longestProse))
+		}
 	}
 	for _, folder := range e.tracker.Hidden {
 		notices = append(notices, fmt.Sprintf("A new ignore rule hides the build folder %s, which was not checked.", quotePath(folder)))
 	}
-	r.notices = append(r.notices, s.untold(notices)...)
-	e.log(&e.judgement, e.fixed, slices.Concat(entries(e.blocking, status), entries(e.buried, Reported)))
+	return notices
 }
 
 // shownGaps returns the gaps that the user has not read of, and every failure. A nested repository that the session judges by itself is none.

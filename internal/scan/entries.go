@@ -79,7 +79,7 @@ func (s *suppressor) noteEntries(sum part) {
 			if entry.Expires != "" {
 				until = ", until " + string(entry.Expires)
 			}
-			s.note("The change adds a suppression of %s to %s%s: %q", describe(entry), config.ProjectFile, until, entry.Reason)
+			s.note(AddsSuppression+"%s to %s%s: %q", describe(entry), config.ProjectFile, until, entry.Reason)
 		case wholeProject && !s.matched[entry] && len(failed) == 0 && s.couldMatch(entry, sum):
 			s.note("The suppression of %s in %s matches no finding, and can be removed.", describe(entry), config.ProjectFile)
 		}

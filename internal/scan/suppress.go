@@ -14,6 +14,9 @@ import (
 // SuppressedByChange starts each notice that only repeats a Suppressed finding with AddedByChange set.
 const SuppressedByChange = "The change adds a suppression that covers "
 
+// AddsSuppression starts each notice of a new suppression that may cover more than the result shows.
+const AddsSuppression = "The change adds a suppression of "
+
 // suppressor applies a job's suppression comments and entries.
 type suppressor struct {
 	*job
@@ -181,6 +184,6 @@ func (s *suppressor) noteIdleComment(d directive, places []ruleAt) {
 		}
 	}
 	if idle != nil && d.reason != "" {
-		s.note("The change adds a suppression of %s at %s: %q", d.rule, abridge(idle), d.reason)
+		s.note(AddsSuppression+"%s at %s: %q", d.rule, abridge(idle), d.reason)
 	}
 }
