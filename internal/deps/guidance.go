@@ -28,14 +28,17 @@ func advise(d *finding.Package, p manifest.Package, u upgrade, malicious bool) s
 	for i, step := range d.VerificationSteps {
 		steps[i] = fmt.Sprintf("(%d) %s", i+1, step)
 	}
-	return sentences(fixStatus(u), u.outlook(malicious), standing(p), d.ManifestGuidance, warning, "To verify: "+strings.Join(steps, " "))
+	return sentences(finding.FixStatus(known(u.fixed)), u.outlook(malicious), standing(p), d.ManifestGuidance, warning, finding.VerificationLead+strings.Join(steps, " "))
 }
 
 // outlook says which version to move to, and what flaws it still has.
 func (u upgrade) outlook(malicious bool) string {
+	const trap = "Do not use that version: another advisory lists it as malicious."
 	switch {
-	case u.best == nil && u.fixed != "":
-		return "Do not use that version: another advisory lists it as malicious."
+	case u.fixedIsMalicious && u.best == nil:
+		return trap
+	case u.fixedIsMalicious:
+		return sentences(trap, u.best.clearance())
 	case u.best == nil && malicious:
 		return ""
 	case u.best == nil:
