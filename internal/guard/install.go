@@ -72,7 +72,7 @@ func (c *call) checkPackages(ctx context.Context, packages []manifest.Package) (
 func (c *call) moduleOf(ctx context.Context, importPath string) string {
 	for name := importPath; strings.Contains(name, "/"); name = path.Dir(name) {
 		answers, err := scan.Ask(ctx, Advisories(c.user, true), []manifest.Package{{Ecosystem: manifest.Go, Name: name}}, nil)
-		if err == nil && answers.Packages[0].Verdict != deps.Clean {
+		if err == nil && answers.Packages[0].Verdict != deps.Clean && answers.Packages[0].Verdict != deps.Unchecked {
 			return name
 		}
 		if _, major, _ := module.SplitPathVersion(name); major != "" {
