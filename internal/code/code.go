@@ -51,7 +51,8 @@ type Report struct {
 	Gaps     []finding.Gap
 	// Analysed are the source files that were, and Generated those that their header left out.
 	Analysed, Generated []string
-	Routes              []Route
+	// Routes are complete only in a Scan.
+	Routes []Route
 	// Unmatched are the names in Options.Untrusted that fit no parameter.
 	Unmatched []string
 }
@@ -74,7 +75,7 @@ func Scan(ctx context.Context, s Snapshot, o Options) (*Report, error) {
 		}
 		store.Repack(state)
 		store.Save(s.Name, state)
-		all := e.outcomeOf(state, s)
+		all := e.outcomeOf(state, s).withFlows()
 		return all, all.flows, nil
 	})
 }
@@ -101,7 +102,10 @@ func Compare(ctx context.Context, base, head Snapshot, o Options) (*Report, erro
 		store.Save(base.Name, before)
 		store.Save(head.Name, after)
 		all := e.outcomeOf(after, head)
-		return all, introduced(e.outcomeOf(before, base), all), nil
+		if after.SameFlows(before) {
+			return all, nil, nil
+		}
+		return all, introduced(e.outcomeOf(before, base).withFlows(), all.withFlows()), nil
 	})
 }
 

@@ -39,19 +39,19 @@ func introduced(base, head *outcome) []flow {
 	// Most flows have not moved at all, which needs no file to be read.
 	unmoved := map[string]bool{}
 	for i := range base.flows {
-		unmoved[base.flows[i].identity()] = false
+		unmoved[base.flows[i].id] = false
 	}
 	fresh := slices.DeleteFunc(slices.Clone(head.flows), func(f flow) bool {
-		_, known := unmoved[f.identity()]
+		_, known := unmoved[f.id]
 		if known {
-			unmoved[f.identity()] = true
+			unmoved[f.id] = true
 		}
 		return known
 	})
 	if len(fresh) == 0 {
 		return nil
 	}
-	gone := slices.DeleteFunc(slices.Clone(base.flows), func(f flow) bool { return unmoved[f.identity()] })
+	gone := slices.DeleteFunc(slices.Clone(base.flows), func(f flow) bool { return unmoved[f.id] })
 
 	// A helper whose flaw was known gets no report of its own for losing its callers.
 	known := map[likeness]bool{}

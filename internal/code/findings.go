@@ -2,8 +2,6 @@ package code
 
 import (
 	"cmp"
-	"crypto/sha256"
-	"fmt"
 	"slices"
 	"strings"
 
@@ -53,10 +51,8 @@ func compareFlows(a, b *flow) int {
 	return cmp.Or(cmp.Compare(rank(a), rank(b)), cmp.Compare(len(a.Trace), len(b.Trace)))
 }
 
-// identify gives sinks their IDs. Users store them, so what they are made of must
-// stay as it is. The stem is a hash of the rule, the function's name, the sink's code and
-// the code that prepares its data there, with a number for repeats in a file.
-// The rest tells apart copies in several files, by a hash of the path.
+// identify gives sinks their IDs, from the rule, the function's name, the sink's code and
+// the code that prepares its data there. Users store IDs, so these must stay as they are.
 func (o *outcome) identify(wanted []flow) map[sinkKey]string {
 	family := func(f *flow) string { return f.row.Rule + "\x00" + taint.FunctionLabel(f.sink().Unit) }
 	families := map[string]bool{}
@@ -68,28 +64,21 @@ func (o *outcome) identify(wanted []flow) map[sinkKey]string {
 		x, y := o.texts.place(a.sink()), o.texts.place(b.sink())
 		return cmp.Or(strings.Compare(x.path, y.path), cmp.Compare(x.start, y.start), cmp.Compare(x.end, y.end), strings.Compare(o.preparation(&a), o.preparation(&b)))
 	})
-	stems, repeats, copies := map[sinkKey]string{}, map[string]int{}, map[string]int{}
+	var keys []sinkKey
+	var identities []finding.Identity
+	ids := map[sinkKey]string{}
 	for i := range flows {
-		if f := &flows[i]; stems[f.key] == "" {
-			sink := o.texts.place(f.sink())
-			key := family(f) + "\x00" + sink.essence() + "\x00" + o.preparation(f)
-			stems[f.key] = digest(fmt.Sprintf("%s\x00%d", key, repeats[key+sink.path]))[:finding.StemLength]
-			repeats[key+sink.path]++
-			copies[stems[f.key]]++
+		f, sink := &flows[i], o.texts.place(flows[i].sink())
+		if _, listed := ids[f.key]; !listed {
+			ids[f.key], keys = "", append(keys, f.key)
+			identities = append(identities, finding.Identity{Key: family(f) + "\x00" + sink.essence() + "\x00" + o.preparation(f), Path: sink.path})
 		}
 	}
-	ids := map[sinkKey]string{}
-	for key, stem := range stems {
-		path, _ := taint.SplitUnit(key.unit)
-		if copies[stem] == 1 {
-			path = ""
-		}
-		ids[key] = (stem + digest(stem+path))[:finding.IDLength]
+	for i, id := range finding.Identify(identities) {
+		ids[keys[i]] = id
 	}
 	return ids
 }
-
-func digest(text string) string { return fmt.Sprintf("%x", sha256.Sum256([]byte(text))) }
 
 // preparation is the code at a flow's last step before the sink, if that is in the
 // sink's own function: where a query is built, as opposed to where it is run.

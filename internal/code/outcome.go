@@ -17,6 +17,7 @@ type flow struct {
 	taint.Flow
 	row  *model.SinkRow
 	sure bool
+	id   string // its identity
 	key  sinkKey
 }
 
@@ -45,35 +46,42 @@ func (f *flow) identity() string {
 // outcome is one language's analysis of one snapshot.
 type outcome struct {
 	*engine
-	state *index.State
-	files []index.FileResult
-	flows []flow
-	texts *texts
+	state  *index.State
+	files  []index.FileResult
+	flows  []flow
+	routes []taint.Route
+	texts  *texts
 }
 
 func (e *engine) outcomeOf(state *index.State, s Snapshot) *outcome {
-	o := &outcome{engine: e, state: state, files: slices.Collect(state.Files), texts: newTexts(state, s.Read)}
-	var marks []string
+	return &outcome{engine: e, state: state, files: slices.Collect(state.Files), texts: newTexts(state, s.Read)}
+}
+
+// withFlows reads the routes, and the flows that count given what the rest of the program calls and checks.
+func (o *outcome) withFlows() *outcome {
+	var all []taint.Flow
 	for _, file := range o.files {
-		for _, f := range file.Flows {
-			marks = append(marks, f.Unit, taint.GuardedUse(f.Unit), taint.MethodUse(f.Method))
-			marks = append(marks, f.CheckUses(e.Models().Sinks[f.Sink].RuleIndex)...)
+		for output := range file.Outputs {
+			all, o.routes = append(all, output.Flows...), append(o.routes, output.Routes...)
 		}
 	}
-	used, seen := state.Used(marks), map[string]bool{}
-	for _, file := range o.files {
-		for _, found := range file.Flows {
-			if found.Helper != "" && (used[found.Helper] || used[taint.GuardedUse(found.Helper)] || used[taint.MethodUse(found.Method)]) {
-				continue
-			}
-			f := flow{Flow: found, row: e.Models().Sinks[found.Sink], sure: !found.Guessed && (found.Helper == "" || e.EveryParameter)}
-			if !used[f.Unit] && slices.ContainsFunc(f.CheckUses(f.row.RuleIndex), func(mark string) bool { return used[mark] }) {
-				f.sure = false
-			}
-			f.key = sinkKey{f.row.RuleIndex, f.sink().Unit, state.Span(f.sink()).Start}
-			if id := f.identity(); !seen[id] {
-				seen[id], o.flows = true, append(o.flows, f)
-			}
+	var marks []string
+	for _, f := range all {
+		marks = append(marks, f.Unit, taint.GuardedUse(f.Unit), taint.MethodUse(f.Method))
+		marks = append(marks, f.CheckUses(o.Models().Sinks[f.Sink].RuleIndex)...)
+	}
+	used, seen := o.state.Used(marks), map[string]bool{}
+	for _, found := range all {
+		if found.Helper != "" && (used[found.Helper] || used[taint.GuardedUse(found.Helper)] || used[taint.MethodUse(found.Method)]) {
+			continue
+		}
+		f := flow{Flow: found, row: o.Models().Sinks[found.Sink], sure: !found.Guessed && (found.Helper == "" || o.EveryParameter)}
+		if !used[f.Unit] && slices.ContainsFunc(f.CheckUses(f.row.RuleIndex), func(mark string) bool { return used[mark] }) {
+			f.sure = false
+		}
+		f.key = sinkKey{f.row.RuleIndex, f.sink().Unit, o.state.Span(f.sink()).Start}
+		if f.id = f.identity(); !seen[f.id] {
+			seen[f.id], o.flows = true, append(o.flows, f)
 		}
 	}
 	return o
@@ -90,10 +98,10 @@ func (o *outcome) addTo(report *Report, reported []flow) {
 		} else if file.Generated {
 			report.Generated = append(report.Generated, file.Path)
 		}
-		for _, route := range file.Routes {
-			path, _ := taint.SplitUnit(route.Handler)
-			report.Routes = append(report.Routes, Route{route.Method, route.Path, path, taint.FunctionName(route.Handler)})
-		}
+	}
+	for _, route := range o.routes {
+		path, _ := taint.SplitUnit(route.Handler)
+		report.Routes = append(report.Routes, Route{route.Method, route.Path, path, taint.FunctionName(route.Handler)})
 	}
 }
 

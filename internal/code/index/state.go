@@ -1,6 +1,7 @@
 package index
 
 import (
+	"bytes"
 	"fmt"
 	"slices"
 	"strings"
@@ -58,9 +59,39 @@ type FileResult struct {
 	// Analysed is false for a file that was left out, and Generated if that was for its header.
 	Analysed, Generated bool
 	// Gaps say what of the file was not checked.
-	Gaps   []string
-	Flows  []taint.Flow
-	Routes []taint.Route
+	Gaps []string
+
+	rec *record
+}
+
+// Outputs yields what the file's functions add to the result of a scan.
+func (f FileResult) Outputs(yield func(taint.Output) bool) {
+	for entry := range f.rec.entries {
+		if entry.fault == "" && !yield(f.rec.decoder(entry.output).Output()) {
+			return
+		}
+	}
+}
+
+// outputEntry is a unit that has an output, or that the solver failed on.
+type outputEntry struct {
+	unit, fault string
+	output      []byte
+}
+
+func (rec *record) entries(yield func(outputEntry) bool) {
+	for r := (wire.Reader{Data: rec.outputs}); len(r.Data) > 0; {
+		if !yield(outputEntry{r.String(), r.String(), r.Bytes()}) {
+			return
+		}
+	}
+}
+
+// SameFlows reports whether two states plainly have the same flows, which is so after most edits.
+func (s *State) SameFlows(other *State) bool {
+	return slices.EqualFunc(s.records, other.records, func(a, b *record) bool {
+		return a == b || a.path == b.path && bytes.Equal(a.outputs, b.outputs) && bytes.Equal(a.uses, b.uses)
+	})
 }
 
 // Files yields each file's result, in order of path.
@@ -73,20 +104,15 @@ func (s *State) Files(yield func(FileResult) bool) {
 }
 
 func (rec *record) result() FileResult {
-	result := FileResult{Path: rec.path, Analysed: rec.flags&parsed != 0, Generated: rec.flags&(generated|lowered) == generated}
+	result := FileResult{rec: rec, Path: rec.path, Analysed: rec.flags&parsed != 0, Generated: rec.flags&(generated|lowered) == generated}
 	if rec.gap != "" {
 		result.Gaps = []string{rec.gap}
 	}
-	for r := (wire.Reader{Data: rec.outputs}); len(r.Data) > 0; {
-		unit, fault, encoded := r.String(), r.String(), r.Bytes()
-		if fault != "" {
-			result.Gaps = append(result.Gaps, fmt.Sprintf("%s%s, in %s", Failure, fault, describe(unit)))
-			continue
-		}
-		output := rec.decoder(encoded).Output()
-		result.Flows, result.Routes = append(result.Flows, output.Flows...), append(result.Routes, output.Routes...)
-		if output.Incomplete {
-			result.Gaps = append(result.Gaps, describe(unit)+" is too complex to follow to its end")
+	for entry := range rec.entries {
+		if entry.fault != "" {
+			result.Gaps = append(result.Gaps, fmt.Sprintf("%s%s, in %s", Failure, entry.fault, describe(entry.unit)))
+		} else if rec.decoder(entry.output).Incomplete() {
+			result.Gaps = append(result.Gaps, describe(entry.unit)+" is too complex to follow to its end")
 		}
 	}
 	result.Gaps = slices.Compact(result.Gaps)

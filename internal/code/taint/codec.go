@@ -236,6 +236,7 @@ func (d Decoder) deferred() deferredCall {
 
 // Output writes an output.
 func (e Encoder) Output(o Output) {
+	e.Bool(o.Incomplete)
 	wire.WriteList(e.Writer, o.Flows, func(f Flow) {
 		e.Int(f.Sink)
 		e.Name(f.Unit)
@@ -252,17 +253,19 @@ func (e Encoder) Output(o Output) {
 		e.Name(r.Handler)
 		e.site(r.Site)
 	})
-	e.Bool(o.Incomplete)
 }
+
+// Incomplete reads only that part of an output.
+func (d Decoder) Incomplete() bool { return d.Bool() }
 
 // Output reads an output. Its Uses are not kept.
 func (d Decoder) Output() Output {
 	return Output{
+		Incomplete: d.Bool(),
 		Flows: wire.ReadList(d.Reader, func() Flow {
 			return Flow{d.Int(), d.Name(), wire.ReadList(d.Reader, d.site), d.String(), d.String(), d.Bool(), d.Name(), d.String()}
 		}),
-		Routes:     wire.ReadList(d.Reader, func() Route { return Route{d.String(), d.String(), d.Name(), d.site()} }),
-		Incomplete: d.Bool(),
+		Routes: wire.ReadList(d.Reader, func() Route { return Route{d.String(), d.String(), d.Name(), d.site()} }),
 	}
 }
 
