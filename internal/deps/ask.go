@@ -33,6 +33,8 @@ type Answer struct {
 	Summary string
 	// Recommended is the version that Summary suggests, or "".
 	Recommended string
+	// Module is the Go module with advisories that the package may be part of, or "".
+	Module string
 }
 
 // Ask checks one package, whose version may be missing, a range or a tag. The path of
@@ -53,7 +55,7 @@ func Ask(ctx context.Context, store osv.Store, p manifest.Package) (Answer, erro
 	case len(h.flaws) == 0 && module != "":
 		reason := fmt.Sprintf("advisories name modules, and it may be part of `%s`, which has some; unless it is a module itself, check that one", plainName(module))
 		a.Verdict, a.Summary = Unchecked, fmt.Sprintf("`%s` was not checked: %s.", label(p), reason)
-		a.Gaps = []finding.Gap{{Path: p.Path, Reason: reason}}
+		a.Gaps, a.Module = []finding.Gap{{Path: p.Path, Reason: reason}}, module
 	case len(h.flaws) == 0:
 		a.Verdict = Clean
 		a.Summary = fmt.Sprintf("No advisory names any version of `%s`. That does not show that it exists, or is the package that you mean.", plainName(p.Name))

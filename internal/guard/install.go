@@ -1,11 +1,10 @@
 package guard
 
 import (
+	"cmp"
 	"context"
 	"fmt"
-	"path"
 	"slices"
-	"strings"
 
 	"stile/internal/config"
 	"stile/internal/deps"
@@ -13,8 +12,6 @@ import (
 	"stile/internal/finding"
 	"stile/internal/report"
 	"stile/internal/scan"
-
-	"golang.org/x/mod/module"
 )
 
 // checkPackages refuses to install a malicious package, and names the version to use of a vulnerable one.
@@ -24,7 +21,7 @@ func (c *call) checkPackages(ctx context.Context, packages []manifest.Package) (
 	}
 	for i, p := range packages {
 		if p.Ecosystem == manifest.Go {
-			packages[i].Name = c.moduleOf(ctx, p.Name)
+			packages[i].Name = c.moduleOf(ctx, p)
 		}
 	}
 	answers, err := scan.Ask(ctx, Advisories(c.user, true), packages, nil)
@@ -68,18 +65,13 @@ func (c *call) checkPackages(ctx context.Context, packages []manifest.Package) (
 	return verdict
 }
 
-// moduleOf returns the longest start of a Go package's path that advisories name, or else the path.
-func (c *call) moduleOf(ctx context.Context, importPath string) string {
-	for name := importPath; strings.Contains(name, "/"); name = path.Dir(name) {
-		answers, err := scan.Ask(ctx, Advisories(c.user, true), []manifest.Package{{Ecosystem: manifest.Go, Name: name}}, nil)
-		if err == nil && answers.Packages[0].Verdict != deps.Clean && answers.Packages[0].Verdict != deps.Unchecked {
-			return name
-		}
-		if _, major, _ := module.SplitPathVersion(name); major != "" {
-			break // what is above it is another module
-		}
+// moduleOf returns the module with advisories that a Go package is part of, or else the package's path.
+func (c *call) moduleOf(ctx context.Context, p manifest.Package) string {
+	answers, err := scan.Ask(ctx, Advisories(c.user, true), []manifest.Package{p}, nil)
+	if err != nil {
+		return p.Name
 	}
-	return importPath
+	return cmp.Or(answers.Packages[0].Module, p.Name)
 }
 
 // blocksAt reports whether blocking is on in a folder.

@@ -68,6 +68,8 @@ type Answer struct {
 	Summary string       `json:"summary"`
 	// RecommendedVersion is the one that Summary names.
 	RecommendedVersion *string `json:"recommendedVersion"`
+	// Module is the Go module to ask about instead, or "".
+	Module string `json:"-"`
 }
 
 // Ask looks up packages that no project has yet. Status is as for Advisories.Store.
@@ -84,7 +86,7 @@ func Ask(ctx context.Context, advisories Advisories, packages []manifest.Package
 		if err != nil {
 			return Answers{}, err
 		}
-		answer := Answer{PURL: p.PURL(), Verdict: known.Verdict, Summary: known.Summary}
+		answer := Answer{PURL: p.PURL(), Verdict: known.Verdict, Summary: known.Summary, Module: known.Module}
 		if known.Recommended != "" {
 			answer.RecommendedVersion = &known.Recommended
 		}
