@@ -11,7 +11,7 @@ const (
 	baseSteps     = 100_000
 	stepsPerInstr = 200
 	// maxRounds bounds the times that a loop is entered again from its own end.
-	maxRounds = 5
+	maxRounds = 3
 )
 
 // blockState is the progress of one block.
