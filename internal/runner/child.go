@@ -57,9 +57,6 @@ type child struct {
 func (c *child) progress(done, total int) {
 	c.mutex.Lock()
 	defer c.mutex.Unlock()
-	if total >= manyJobs && c.state.Total < manyJobs {
-		preferHugePages(hugeHeap)
-	}
 	if total != c.state.Total || done > c.state.Done {
 		c.state.Done, c.state.Total = done, total
 	}

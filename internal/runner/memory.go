@@ -17,12 +17,6 @@ const (
 // briefPercent is for a scan without a child, whose heap is small and has no soft limit.
 const briefPercent = 400
 
-// A scan with manyJobs is large enough to gain from a heap of huge pages.
-const (
-	manyJobs = 100
-	hugeHeap = 384 << 20
-)
-
 func tuneCollector() {
 	debug.SetGCPercent(collectorPercent)
 	debug.SetMemoryLimit(softLimit)
