@@ -55,6 +55,8 @@ func isolated(home string) []string {
 		"XDG_STATE_HOME=" + filepath.Join(home, "state"),
 		"XDG_DATA_HOME=" + filepath.Join(home, "data"),
 		"STILE_OSV_URL=" + fileURL(filepath.Join(home, "no-mirror")),
+		// A warm-up would go on in the background, and race with the next command.
+		"STILE_HOOK_WARM_UP=0",
 		"GIT_CONFIG_NOSYSTEM=1",
 		"GIT_AUTHOR_NAME=test", "GIT_AUTHOR_EMAIL=test@example.com",
 		"GIT_COMMITTER_NAME=test", "GIT_COMMITTER_EMAIL=test@example.com",

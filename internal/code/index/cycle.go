@@ -28,6 +28,10 @@ func (w *worker) solveCycle(members []*visit) {
 				current[m.name], rounds[m] = s, append(rounds[m], s)
 			}
 		}
+		// Summaries only grow, so another round would exhaust more members, at great cost.
+		if slices.ContainsFunc(members, func(m *visit) bool { return m.file.decoder(current[m.name].output).Incomplete() }) {
+			break
+		}
 	}
 	for _, m := range members {
 		if m.solution == nil && slices.Equal(rounds[m], m.stored.rounds) {
