@@ -52,26 +52,6 @@ const (
 	Pattern         // a regular expression, written "flags/source"
 )
 
-// Operator is the operation of an OpOperator.
-type Operator uint8
-
-// The operators. Not is the only unary one: negation is a Subtract from zero.
-const (
-	Add Operator = iota // numbers, text or lists, whichever the operands are
-	Subtract
-	Multiply
-	Divide
-	Remainder
-	Arithmetic // any other operator that yields a number or a Boolean
-	Equal
-	NotEqual
-	Less
-	LessOrEqual
-	Greater
-	GreaterOrEqual
-	Not
-)
-
 // Shape is what an OpAlloc makes.
 type Shape uint8
 

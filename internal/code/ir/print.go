@@ -6,10 +6,9 @@ import (
 )
 
 var (
-	operatorSigns = [...]string{"+", "-", "*", "/", "%", "arithmetic", "==", "!=", "<", "<=", ">", ">=", "not"}
-	shapeNames    = [...]string{"object", "list", "tuple"}
-	callNames     = [...]string{"call", "new", "super"}
-	spreadSigns   = [...]string{"", "*", "**"}
+	shapeNames  = [...]string{"object", "list", "tuple"}
+	callNames   = [...]string{"call", "new", "super"}
+	spreadSigns = [...]string{"", "*", "**"}
 )
 
 // String prints the file for people who work on a front end.

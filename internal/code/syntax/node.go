@@ -106,6 +106,14 @@ func (n Node) Child(position int) Node {
 	return Node{}
 }
 
+// LastChild returns the last named child.
+func (n Node) LastChild() (last Node) {
+	for child := range n.Children() {
+		last = child
+	}
+	return last
+}
+
 // Field returns the first child that fills a field.
 func (n Node) Field(name string) Node {
 	for child := range n.All() {

@@ -8,20 +8,9 @@ import (
 	"testing"
 
 	"stile/internal/code/ir"
+	"stile/internal/code/lang/langtest"
 	"stile/internal/code/syntax"
 )
-
-func lower(t *testing.T, path, source string) *ir.File {
-	t.Helper()
-	file, err := Language{}.Lower(path, []byte(source))
-	if err == nil {
-		err = file.Verify(len(source))
-	}
-	if err != nil {
-		t.Fatal(err)
-	}
-	return file
-}
 
 // TestLower checks that the printed IR, without its numbering, has the wanted lines in order.
 func TestLower(t *testing.T) {
@@ -49,7 +38,7 @@ func TestLower(t *testing.T) {
 	numbering := regexp.MustCompile(`(?m)^ *v\d+: |^ +|\$\d+|\b(v)\d+`)
 	for name, test := range tests {
 		t.Run(name, func(t *testing.T) {
-			file := lower(t, "a.go", "package a; "+test.source)
+			file := langtest.Lower(t, Language{}, "a.go", "package a; "+test.source)
 			printed := numbering.ReplaceAllString(file.String(), "$1")
 			lines := strings.Split(printed, "\n")
 			for want := range strings.SplitSeq(test.want, "|") {
@@ -64,7 +53,7 @@ func TestLower(t *testing.T) {
 }
 
 func TestMethodOfAnotherFilesType(t *testing.T) {
-	file := lower(t, "a.go", `package a; func (s Server) A() error; func (s *Server) B() {}`)
+	file := langtest.Lower(t, Language{}, "a.go", `package a; func (s Server) A() error; func (s *Server) B() {}`)
 	if len(file.Classes) != 1 || file.Classes[0].Flags != ir.Partial || len(file.Exports) != 0 {
 		t.Fatalf("want one partial class and no export in\n%s", file)
 	}
@@ -84,7 +73,7 @@ func TestHalfWrittenCode(t *testing.T) {
 	}
 	for name, source := range tests {
 		t.Run(name, func(t *testing.T) {
-			file := lower(t, "a.go", source)
+			file := langtest.Lower(t, Language{}, "a.go", source)
 			if len(file.Broken) == 0 || !slices.Contains(calls(file, source), "kept(1)") {
 				t.Errorf("broken at %v, with the calls %q", file.Broken, calls(file, source))
 			}
@@ -106,7 +95,7 @@ func calls(file *ir.File, source string) []string {
 
 func TestSnippetWithoutPackageClause(t *testing.T) {
 	source := "// A handler.\nfunc f() { kept(1) }"
-	if file := lower(t, "a.go", source); len(file.Broken) > 0 || !slices.Equal(calls(file, source), []string{"kept(1)"}) {
+	if file := langtest.Lower(t, Language{}, "a.go", source); len(file.Broken) > 0 || !slices.Equal(calls(file, source), []string{"kept(1)"}) {
 		t.Errorf("broken at %v, with the calls %q", file.Broken, calls(file, source))
 	}
 }
@@ -118,7 +107,7 @@ func TestNesting(t *testing.T) {
 			t.Errorf("%d levels give the error %v", depth, err)
 		}
 	}
-	long := lower(t, "a.go", `package a; const x = ""`+strings.Repeat(` + "a"`, 2*syntax.MaxDepth))
+	long := langtest.Lower(t, Language{}, "a.go", `package a; const x = ""`+strings.Repeat(` + "a"`, 2*syntax.MaxDepth))
 	if got := len(long.Funcs[0].Instrs); got < 4*syntax.MaxDepth {
 		t.Errorf("a long sum gives only %d instructions", got)
 	}

@@ -99,31 +99,4 @@ func mirrored(operator token.Token) token.Token {
 	}
 }
 
-func operatorOf(operator token.Token) ir.Operator {
-	switch operator {
-	case token.ADD:
-		return ir.Add
-	case token.SUB:
-		return ir.Subtract
-	case token.MUL:
-		return ir.Multiply
-	case token.QUO:
-		return ir.Divide
-	case token.REM:
-		return ir.Remainder
-	case token.EQL:
-		return ir.Equal
-	case token.NEQ:
-		return ir.NotEqual
-	case token.LSS:
-		return ir.Less
-	case token.LEQ:
-		return ir.LessOrEqual
-	case token.GTR:
-		return ir.Greater
-	case token.GEQ:
-		return ir.GreaterOrEqual
-	default:
-		return ir.Arithmetic
-	}
-}
+func operatorOf(operator token.Token) ir.Operator { return ir.OperatorOf(operator.String()) }

@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"stile/internal/code/lang"
+	"stile/internal/code/lang/langtest"
 )
 
 // tree offers the links of some files.
@@ -17,7 +18,7 @@ func newTree(t *testing.T, files map[string]string) tree {
 	t.Helper()
 	links := tree{}
 	for _, path := range slices.Sorted(maps.Keys(files)) {
-		offered := lower(t, path, files[path]).Links
+		offered := langtest.Lower(t, Language{}, path, files[path]).Links
 		if (Language{}).Role(path) == lang.Source {
 			offered = append(offered, Language{}.Locate(path)...)
 		}
@@ -77,14 +78,14 @@ func TestPackageNamedUnlikeItsFolder(t *testing.T) {
 	if _, ok := (Language{}).Submodule(links, "pg", "other"); ok {
 		t.Error("a name that the package does not declare was found")
 	}
-	file := lower(t, "main.go", `package main; import ("shop/pg"; "github.com/mattn/go-isatty"; _ "embed"; . "math"); var _ = postgres.A + isatty.B`)
+	file := langtest.Lower(t, Language{}, "main.go", `package main; import ("shop/pg"; "github.com/mattn/go-isatty"; _ "embed"; . "math"); var _ = postgres.A + isatty.B`)
 	if want := []string{"shop/pg", "math"}; !slices.Equal(file.Wildcards, want) {
 		t.Errorf("wildcards are %q, want %q", file.Wildcards, want)
 	}
 }
 
 func TestExternalTestsHaveTheirOwnScope(t *testing.T) {
-	inside, outside := lower(t, "db/a_test.go", "package db"), lower(t, "db/b_test.go", "package db_test")
+	inside, outside := langtest.Lower(t, Language{}, "db/a_test.go", "package db"), langtest.Lower(t, Language{}, "db/b_test.go", "package db_test")
 	if inside.Scope != "db" || outside.Scope == "db" {
 		t.Errorf("scopes are %q and %q", inside.Scope, outside.Scope)
 	}

@@ -82,7 +82,7 @@ func (l *lowerer) lambda(n node) ir.Value {
 
 // methodReference lowers x::name to a lambda that makes the call.
 func (l *lowerer) methodReference(n node) ir.Value {
-	at, target, name := l.at(n), n.Child(0), lastChild(n).Text()
+	at, target, name := l.at(n), n.Child(0), n.LastChild().Text()
 	if name == "" {
 		return ir.None
 	}

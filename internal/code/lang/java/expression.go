@@ -94,7 +94,7 @@ func (l *lowerer) newArray(n node) ir.Value {
 		if dimension.Kind() != "dimensions_expr" {
 			continue
 		}
-		l.expression(lastChild(dimension))
+		l.expression(dimension.LastChild())
 		row := array
 		if array = l.Alloc(at, ir.List, nil); row != ir.None {
 			l.Store(at, array, ir.Element, row)
@@ -124,7 +124,7 @@ func (l *lowerer) binary(n node) ir.Value {
 	case "!=":
 		return l.Operator(l.at(n), ir.Not, l.equals(l.at(n), left, n.Field("right")), ir.None)
 	default:
-		return l.Operator(l.at(n), operatorOf(sign), left, right())
+		return l.Operator(l.at(n), ir.OperatorOf(sign), left, right())
 	}
 }
 
@@ -139,20 +139,6 @@ func (l *lowerer) equals(at ir.Span, left ir.Value, right node) ir.Value {
 }
 
 func isPunctuation(c rune) bool { return unicode.IsPunct(c) || unicode.IsSymbol(c) }
-
-var operators = [...]string{
-	ir.Add: "+", ir.Subtract: "-", ir.Multiply: "*", ir.Divide: "/", ir.Remainder: "%",
-	ir.Less: "<", ir.LessOrEqual: "<=", ir.Greater: ">", ir.GreaterOrEqual: ">=",
-}
-
-func operatorOf(sign string) ir.Operator {
-	for op, known := range operators {
-		if known == sign {
-			return ir.Operator(op)
-		}
-	}
-	return ir.Arithmetic
-}
 
 func (l *lowerer) unary(n node) ir.Value {
 	at, operand := l.at(n), l.expression(n.Field("operand"))
@@ -174,7 +160,7 @@ func (l *lowerer) assignment(n node) ir.Value {
 	if sign := strings.TrimSuffix(n.Field("operator").Kind(), "="); sign == "" {
 		value = l.expression(n.Field("right"))
 	} else {
-		value = l.Operator(at, operatorOf(sign), l.read(target), l.expression(n.Field("right")))
+		value = l.Operator(at, ir.OperatorOf(sign), l.read(target), l.expression(n.Field("right")))
 	}
 	l.write(at, target, value)
 	return value

@@ -7,19 +7,8 @@ import (
 
 	"stile/internal/code/ir"
 	"stile/internal/code/lang"
+	"stile/internal/code/lang/langtest"
 )
-
-func lower(t *testing.T, path, source string) *ir.File {
-	t.Helper()
-	file, err := Language{}.Lower(path, []byte(source))
-	if err == nil {
-		err = file.Verify(len(source))
-	}
-	if err != nil {
-		t.Fatal(err)
-	}
-	return file
-}
 
 // requireInOrder fails unless the printed IR holds each part, after the one before.
 func requireInOrder(t *testing.T, file *ir.File, parts []string) {
@@ -58,7 +47,7 @@ func TestLower(t *testing.T) {
 		"annotated ellipsis": {`class A { void f(String @Nullable ... names) {} }`, []string{"*names$3: [String]"}},
 	} {
 		t.Run(name, func(t *testing.T) {
-			file := lower(t, "A.java", test.source)
+			file := langtest.Lower(t, Language{}, "A.java", test.source)
 			if file.Broken != nil {
 				t.Errorf("broken at %v", file.Broken)
 			}
@@ -78,7 +67,7 @@ func TestEveryPrefixOfAFileIsLowered(t *testing.T) {
   }
 }`
 	for end := range len(source) {
-		file := lower(t, "A.java", source[:end])
+		file := langtest.Lower(t, Language{}, "A.java", source[:end])
 		if end > strings.Index(source, "outer") && (file.Broken == nil || !strings.Contains(file.String(), `"first"`)) {
 			t.Fatalf("a finished statement is lost, or the file passes for whole:\n%s", source[:end])
 		}
@@ -87,7 +76,7 @@ func TestEveryPrefixOfAFileIsLowered(t *testing.T) {
 
 func TestNestedFinallyBlocksStaySmall(t *testing.T) {
 	const depth = 40
-	file := lower(t, "A.java", strings.Repeat("try { a(); } finally {", depth)+strings.Repeat("}", depth))
+	file := langtest.Lower(t, Language{}, "A.java", strings.Repeat("try { a(); } finally {", depth)+strings.Repeat("}", depth))
 	if size := len(file.Funcs[0].Instrs); size > depth<<(maxFinallyDepth+1) {
 		t.Errorf("%d instructions", size)
 	}
@@ -113,8 +102,8 @@ func (all links) Find(key string) []lang.Offer {
 func TestResolve(t *testing.T) {
 	java := Language{}
 	offered := links(slices.Concat(
-		lower(t, "anywhere/Db.java", "package shop.db; class Db {} class Pool {}").Links,
-		lower(t, "Cart.java", "package shop.V2; class Cart {}").Links,
+		langtest.Lower(t, Language{}, "anywhere/Db.java", "package shop.db; class Db {} class Pool {}").Links,
+		langtest.Lower(t, Language{}, "Cart.java", "package shop.V2; class Cart {}").Links,
 		java.Locate("api/src/main/java/shop/gen/Client.java"),
 		java.Locate("src/test/java/shop/fake/Db.java"),
 	))

@@ -25,7 +25,7 @@ func (l *lowerer) typeOf(n node) *ir.Type {
 	case "array_type":
 		return arrayOf(l.typeOf(n.Field("element")), n.Field("dimensions"))
 	case "annotated_type", "wildcard":
-		return l.typeOf(lastChild(n))
+		return l.typeOf(n.LastChild())
 	case "generic_type":
 		return l.genericType(n)
 	case "type_identifier", "scoped_type_identifier":
@@ -53,7 +53,7 @@ func (l *lowerer) namedType(n node) *ir.Type {
 
 // genericType takes the last type argument for the element, which is a map's value.
 func (l *lowerer) genericType(n node) *ir.Type {
-	element := l.typeOf(lastChild(n.OfKind("type_arguments")))
+	element := l.typeOf(n.OfKind("type_arguments").LastChild())
 	name := simpleName(n.Child(0))
 	if isWrapper(name) && l.classes[l.Lookup(name)] == nil {
 		return element
@@ -86,14 +86,6 @@ func arrayOf(element *ir.Type, dimensions node) *ir.Type {
 func simpleName(n node) string {
 	text := n.Text()
 	return strings.TrimSpace(text[strings.LastIndexByte(text, '.')+1:])
-}
-
-func lastChild(n node) node {
-	var last node
-	for child := range n.Children() {
-		last = child
-	}
-	return last
 }
 
 // withTypeParameters runs body with a declaration's type parameters in scope.

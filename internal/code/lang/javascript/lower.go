@@ -78,17 +78,10 @@ func dotted(n node) []string {
 		return []string{n.Text()}
 	case "member_expression", "nested_identifier", "nested_type_identifier":
 		if names := dotted(n.Child(0)); names != nil {
-			return append(names, lastChild(n).Text())
+			return append(names, n.LastChild().Text())
 		}
 	}
 	return nil
-}
-
-func lastChild(n node) (last node) {
-	for child := range n.Children() {
-		last = child
-	}
-	return last
 }
 
 func isFunction(n node) bool {

@@ -6,19 +6,8 @@ import (
 	"testing"
 
 	"stile/internal/code/ir"
+	"stile/internal/code/lang/langtest"
 )
-
-func lower(t *testing.T, name, source string) *ir.File {
-	t.Helper()
-	file, err := Language{}.Lower(name, []byte(source))
-	if err == nil {
-		err = file.Verify(len(source))
-	}
-	if err != nil {
-		t.Fatal(err)
-	}
-	return file
-}
 
 // outline is the printed IR on one line, without the numbers of values and variables.
 func outline(file *ir.File) string {
@@ -55,7 +44,7 @@ func TestLowering(t *testing.T) {
 		{"declarations.d.ts", "export const a = f()", "func () b0: return _"},
 	} {
 		t.Run(c.name, func(t *testing.T) {
-			file := lower(t, c.name, c.source)
+			file := langtest.Lower(t, Language{}, c.name, c.source)
 			if got := outline(file); !strings.Contains(got, c.want) || file.Broken != nil {
 				t.Errorf("got %s, broken at %v\nwant it to hold %s", got, file.Broken, c.want)
 			}
@@ -64,7 +53,7 @@ func TestLowering(t *testing.T) {
 }
 
 func TestExportedFunctions(t *testing.T) {
-	file := lower(t, "route.ts", `'use server'
+	file := langtest.Lower(t, Language{}, "route.ts", `'use server'
 		function handler() {}
 		function hidden() {}
 		export const GET = withAuth(logged(handler))
@@ -88,7 +77,7 @@ func TestSyntaxThatTheGrammarsLack(t *testing.T) {
 		"c.tsx": `<a href="?a=1&b=2">R&D & more</a>`,
 		"d.js":  "function typed(a: string): void {}",
 	} {
-		if broken := lower(t, name, source).Broken; broken != nil {
+		if broken := langtest.Lower(t, Language{}, name, source).Broken; broken != nil {
 			t.Errorf("%s is broken at %v", source, broken)
 		}
 	}
@@ -98,16 +87,16 @@ func TestEveryPrefixLowers(t *testing.T) {
 	const source = "import a, {b as c} from 'm'\nexport default class A<T> extends B { @d(1) static x = {[k]: `a${b}`, ...r}\n" +
 		"async *f({a = 1}, ...[b]) { l: for (const x of y) try { switch (x) { case 1: continue l } } finally { yield <A b={c}/> } } }"
 	for end := range len(source) {
-		lower(t, "a.tsx", source[:end])
+		langtest.Lower(t, Language{}, "a.tsx", source[:end])
 	}
-	if lower(t, "a.tsx", source[:len(source)-1]).Broken == nil {
+	if langtest.Lower(t, Language{}, "a.tsx", source[:len(source)-1]).Broken == nil {
 		t.Error("an unclosed class is not reported")
 	}
 }
 
 func TestNestedFinallyStaysSmall(t *testing.T) {
 	const depth = 40
-	file := lower(t, "a.js", strings.Repeat("try { f() } finally { ", depth)+strings.Repeat("}", depth))
+	file := langtest.Lower(t, Language{}, "a.js", strings.Repeat("try { f() } finally { ", depth)+strings.Repeat("}", depth))
 	if size := len(file.Funcs[0].Instrs); size > 50*depth {
 		t.Errorf("%d instructions", size)
 	}

@@ -13,32 +13,10 @@ const (
 )
 
 func operatorOf(sign string) ir.Operator {
-	switch sign {
-	case "+":
-		return ir.Add
-	case "-":
-		return ir.Subtract
-	case "*":
-		return ir.Multiply
-	case "/":
-		return ir.Divide
-	case "%":
-		return ir.Remainder
-	case "==", "===":
-		return ir.Equal
-	case "!=", "!==":
-		return ir.NotEqual
-	case "<":
-		return ir.Less
-	case "<=":
-		return ir.LessOrEqual
-	case ">":
-		return ir.Greater
-	case ">=":
-		return ir.GreaterOrEqual
-	default:
-		return ir.Arithmetic
+	if sign == "===" || sign == "!==" {
+		sign = sign[:2]
 	}
+	return ir.OperatorOf(sign)
 }
 
 func (l *lowerer) binary(n node) ir.Value {

@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"stile/internal/code/lang"
+	"stile/internal/code/lang/langtest"
 )
 
 type offers map[string][]lang.Offer
@@ -22,7 +23,7 @@ func linksOf(t *testing.T, files map[string]string) offers {
 			continue
 		}
 		if role == lang.Manifest {
-			links = lower(t, name, files[name]).Links
+			links = langtest.Lower(t, Language{}, name, files[name]).Links
 		}
 		for _, link := range links {
 			found[link.Key] = append(found[link.Key], lang.Offer{Path: name, Value: link.Value})

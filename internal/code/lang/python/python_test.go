@@ -7,19 +7,8 @@ import (
 	"testing"
 
 	"stile/internal/code/ir"
+	"stile/internal/code/lang/langtest"
 )
-
-func lower(t *testing.T, path, source string) *ir.File {
-	t.Helper()
-	file, err := Language{}.Lower(path, []byte(source))
-	if err == nil {
-		err = file.Verify(len(source))
-	}
-	if err != nil {
-		t.Fatal(err)
-	}
-	return file
-}
 
 func TestLower(t *testing.T) {
 	// Each wanted text is sought in order in the printed IR, without the numbers of values and variables.
@@ -45,7 +34,7 @@ func TestLower(t *testing.T) {
 	}
 	numbers := regexp.MustCompile(`\$\d+|(\bv)\d+`)
 	for _, test := range tests {
-		printed := numbers.ReplaceAllString(lower(t, "a.py", test.source).String(), "$1")
+		printed := numbers.ReplaceAllString(langtest.Lower(t, Language{}, "a.py", test.source).String(), "$1")
 		rest := printed
 		for _, want := range test.want {
 			var found bool
@@ -58,7 +47,7 @@ func TestLower(t *testing.T) {
 }
 
 func TestImportsNameSubmodules(t *testing.T) {
-	file := lower(t, "shop/__init__.py", "import a.b.c\nfrom pkg import mod\nfrom . import views\nfrom .x import *")
+	file := langtest.Lower(t, Language{}, "shop/__init__.py", "import a.b.c\nfrom pkg import mod\nfrom . import views\nfrom .x import *")
 	for _, want := range []string{"a.b.c", "pkg.mod", ".views", ".x"} {
 		if !slices.Contains(file.Imports, want) {
 			t.Errorf("imports %q lack %q", file.Imports, want)
@@ -70,7 +59,7 @@ func TestImportsNameSubmodules(t *testing.T) {
 }
 
 func TestFlags(t *testing.T) {
-	file := lower(t, "a.py", `
+	file := langtest.Lower(t, Language{}, "a.py", `
 class Store(Protocol):
     def get(self): ...
 @dataclass
@@ -113,7 +102,7 @@ func TestRepair(t *testing.T) {
 		{"unclosed call with no room", "def f():\n    g(x\n", true},
 	}
 	for _, test := range tests {
-		file := lower(t, "a.py", test.source+"@route\ndef last(): pass\n")
+		file := langtest.Lower(t, Language{}, "a.py", test.source+"@route\ndef last(): pass\n")
 		last := file.Funcs[len(file.Funcs)-1]
 		if (file.Broken != nil) != test.broken || last.ID != "last" || len(last.Annotations) != 1 {
 			t.Errorf("%s: broken at %v, lowered as\n%s", test.name, file.Broken, file)
@@ -129,7 +118,7 @@ func TestNestedFinallyStaysLinear(t *testing.T) {
 		source.WriteString(indent + "try: a()\n" + indent + "finally:\n")
 	}
 	source.WriteString(strings.Repeat(" ", depth) + "b()\n")
-	if size := len(lower(t, "a.py", source.String()).Funcs[0].Instrs); size > 20*depth {
+	if size := len(langtest.Lower(t, Language{}, "a.py", source.String()).Funcs[0].Instrs); size > 20*depth {
 		t.Errorf("%d instructions for %d nested statements", size, depth)
 	}
 }
